@@ -1,0 +1,101 @@
+//! JSON as browsers and Node really write it.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+const MAX_DEPTH: usize = 64;
+const ESCAPE_BYTES: usize = br"\ud83c".len();
+
+/// Reads a request's body, which must be one object.
+pub(crate) fn parse_object(body: &[u8]) -> Result<Map<String, Value>> {
+    let mut text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).to_vec();
+    replace_lone_surrogates(&mut text);
+    let too_deep =
+        |field: &str| Error::invalid(field, format!("must not nest deeper than {MAX_DEPTH} levels"));
+    match serde_json::from_slice(&text) {
+        Ok(Value::Object(fields)) => match fields.iter().find(|(_, value)| 1 + depth(value) > MAX_DEPTH) {
+            Some((name, _)) => Err(too_deep(&crate::text::inline(name, 60))),
+            None => Ok(fields),
+        },
+        Ok(_) => Err(Error::invalid("body", "must be a JSON object")),
+        Err(error) if error.to_string().starts_with("recursion limit") => Err(too_deep("body")),
+        Err(error) => Err(Error::NotJson(error.to_string())),
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// Rewrites each unpaired surrogate escape as `\ufffd`.
+///
+/// JavaScript writes one when it cuts a string inside an emoji, and `serde_json` refuses it.
+pub fn replace_lone_surrogates(json: &mut [u8]) {
+    let mut at = 0;
+    while let Some(offset) = json.get(at..).and_then(|rest| rest.iter().position(|byte| *byte == b'\\')) {
+        at += offset;
+        at += match (escaped_unit(json, at), escaped_unit(json, at + ESCAPE_BYTES)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => 2 * ESCAPE_BYTES,
+            (Some(0xd800..=0xdfff), _) => {
+                json[at..at + ESCAPE_BYTES].copy_from_slice(br"\ufffd");
+                ESCAPE_BYTES
+            }
+            _ => 2,
+        };
+    }
+}
+
+fn escaped_unit(json: &[u8], at: usize) -> Option<u32> {
+    let digits = json.get(at..at + ESCAPE_BYTES)?.strip_prefix(br"\u")?;
+    digits.iter().try_fold(0, |unit, digit| Some(unit * 16 + char::from(*digit).to_digit(16)?))
+}
+
+/// Compact JSON of one of Redline's own types, none of which can fail to serialise.
+pub fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("the model has only string keys")
+}
+
+pub fn to_value(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("the model has only string keys")
+}
+
+pub(crate) fn size(value: &impl Serialize) -> usize {
+    to_text(value).len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unpaired_surrogates_are_replaced() {
+        for (written, read) in [
+            (r"t\ud83c...", "t\u{fffd}..."),
+            (r"\uDF75\uD83C", "\u{fffd}\u{fffd}"),
+            (r"\ud83c\ud83c\udf75", "\u{fffd}🍵"),
+            (r"\ud83c\u0041", "\u{fffd}A"),
+            (r"\\ud83c", r"\ud83c"),
+            (r"\\\ud83c", "\\\u{fffd}"),
+        ] {
+            assert_eq!(parse_object(format!(r#"{{"a":"{written}"}}"#).as_bytes()).unwrap()["a"], read);
+        }
+    }
+
+    #[test]
+    fn sixty_four_levels_are_the_most() {
+        let nested = |levels: usize| {
+            parse_object(
+                format!(r#"{{"a":{}{}}}"#, "[".repeat(levels - 1), "]".repeat(levels - 1)).as_bytes(),
+            )
+        };
+        assert!(nested(64).is_ok());
+        assert_eq!(nested(65).unwrap_err().to_string(), "`a` must not nest deeper than 64 levels.");
+        assert_eq!(nested(100_000).unwrap_err().to_string(), "`body` must not nest deeper than 64 levels.");
+    }
+}

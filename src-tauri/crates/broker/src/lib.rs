@@ -1,0 +1,32 @@
+//! Redline's service: the model, the rules and the store.
+//!
+//! Every change of state is one [`Broker`] method and one transaction, and publishes one [`Event`].
+//! This crate knows no transport, and is the only one that opens the database.
+
+mod dialect;
+mod error;
+mod ids;
+pub mod json;
+pub mod model;
+mod project;
+mod render;
+mod resend;
+mod service;
+mod store;
+pub mod text;
+mod time;
+mod token;
+
+pub use error::{Error, ErrorCode, Result};
+use ids::BootstrapId;
+pub use ids::{AgentId, AnnotationId, ProjectId, SessionId};
+pub use project::origin::{Origin, is_loopback_host};
+pub use project::port::{PortHolder, port_holders};
+pub use render::fit::fit_details;
+pub use render::position;
+pub use service::*;
+pub use store::annotations::Filter;
+pub use time::{Clock, Time};
+
+/// The version of the overlay's wire protocol.
+pub const PROTOCOL_VERSION: u32 = 1;

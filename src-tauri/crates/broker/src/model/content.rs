@@ -1,0 +1,159 @@
+//! What the user sent. It is stored as JSON, so a new field must have a default.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{MoveIntent, MovePlan};
+use crate::Time;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Content {
+    pub element: Element,
+    pub source: Option<Location>,
+    pub call_site: Option<Location>,
+    pub scope: Option<Scope>,
+    pub react_stack: Vec<Frame>,
+    pub changes: Vec<StyleChange>,
+    pub text_change: Option<TextChange>,
+    pub move_intent: Option<MoveIntent>,
+    pub move_plan: Option<MovePlan>,
+    pub deleted: bool,
+    pub comment_text: Option<String>,
+    pub replies: Vec<Message>,
+    pub markdown: Option<String>,
+    pub extra: Map<String, Value>,
+}
+
+impl Content {
+    pub fn kind(&self) -> Kind {
+        if self.comment_text.is_some() { Kind::Comment } else { Kind::Edit }
+    }
+
+    /// The changes that ask for something: a fill also sends `background` with no value.
+    pub fn styles(&self) -> impl Iterator<Item = &StyleChange> {
+        self.changes.iter().filter(|change| !change.css_value.trim().is_empty())
+    }
+
+    /// False for a bare selection, whose meaning is only in the overlay's Markdown.
+    pub fn asks_for_something(&self) -> bool {
+        self.styles().next().is_some()
+            || self.text_change.is_some()
+            || self.move_intent.is_some()
+            || self.deleted
+            || self.comment_text.is_some()
+    }
+
+    /// How many elements the overlay's Markdown describes; each opens with `@<Name>`.
+    pub fn elements_in_markdown(&self) -> usize {
+        self.markdown
+            .iter()
+            .flat_map(|markdown| markdown.lines())
+            .filter(|line| line.starts_with("@<"))
+            .count()
+    }
+
+    /// Every source path in it, the element's own first.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let anchors = (self.move_intent.iter_mut().flat_map(MoveIntent::anchors_mut))
+            .chain(self.move_plan.iter_mut().flat_map(MovePlan::anchors_mut));
+        (self.source.iter_mut().chain(&mut self.call_site))
+            .chain(anchors.filter_map(|anchor| anchor.source.as_mut()))
+            .map(|location| &mut location.file)
+            .chain(self.react_stack.iter_mut().filter_map(|frame| frame.file.as_mut()))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Kind {
+    Edit,
+    Comment,
+}
+
+/// Whether the user changed one use of a component, or the shared component itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Scope {
+    Instance,
+    Component,
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Element {
+    pub tag_name: String,
+    pub id: Option<String>,
+    pub class_list: Vec<String>,
+    pub dom_selector: String,
+    pub target_html: String,
+    pub text_preview: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Location {
+    pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+}
+
+/// A component around the element. Its location is where it is used, not where it is defined.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Frame {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StyleChange {
+    pub css_property: String,
+    pub css_value: String,
+    pub tailwind_class: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TextChange {
+    pub original_text: String,
+    pub new_text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Message {
+    pub author: Author,
+    pub text: String,
+    pub at: Time,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Author {
+    User,
+    Agent,
+}

@@ -1,0 +1,11 @@
+//! The one typed model that every overlay dialect is read into, and the answers made from it.
+
+mod answers;
+mod content;
+mod moves;
+#[cfg(test)]
+mod typescript;
+
+pub use answers::*;
+pub use content::*;
+pub use moves::*;

@@ -1,0 +1,9 @@
+//! Finds out, from the machine itself, which project a folder or a page belongs to. Knows no store.
+
+pub(crate) mod detect;
+pub(crate) mod disk;
+pub(crate) mod folder;
+pub(crate) mod origin;
+pub(crate) mod port;
+mod remote;
+pub(crate) mod source_path;

@@ -1,0 +1,104 @@
+//! Asks the system which process listens on a port.
+
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
+
+use listeners::{Listener, Protocol, SocketState};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+/// Programs that pass connections on, so that their own folder says nothing about the page.
+/// Each also stands for its helpers: `docker` for `docker-proxy`, `qemu` for `qemu-system-aarch64`.
+#[rustfmt::skip]
+const FORWARDERS: &[&str] = &[
+    // Containers and virtual machines
+    "docker", "dockerd", "com.docker", "vpnkit", "containerd", "rootlesskit", "rootlessport", "slirp4netns",
+    "pasta", "podman", "conmon", "gvproxy", "limactl", "colima", "orbstack", "container", "qemu",
+    "vboxheadless", "kubectl", "k9s", "minikube", "tilt", "skaffold",
+    // Tunnels, and editors that forward a remote machine's ports
+    "ssh", "sshd", "autossh", "socat", "nc", "ncat", "rinetd", "stunnel", "ngrok", "cloudflared", "tailscaled",
+    "gh", "devpod", "code", "cursor", "windsurf",
+    // Reverse proxies
+    "nginx", "caddy", "traefik", "haproxy", "envoy", "httpd", "apache2", "mitmproxy", "mitmdump", "portless",
+    "local-ssl-proxy",
+];
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct PortHolder {
+    pub pid: u32,
+    pub name: String,
+    pub(crate) working_directory: Option<PathBuf>,
+    pub(crate) forwards: bool,
+}
+
+/// The processes that a connection to `port` at one of `addresses` reaches.
+pub fn port_holders(addresses: &[IpAddr], port: u16) -> Vec<PortHolder> {
+    let mut listening: Vec<Listener> = listeners::get_all().unwrap_or_default().into_iter().collect();
+    listening.retain(|listener| {
+        listener.protocol == Protocol::TCP
+            && listener.state == SocketState::Listen
+            && listener.socket.port() == port
+    });
+    let mut reached: Vec<&Listener> =
+        addresses.iter().flat_map(|address| reached_at(*address, &listening)).collect();
+    reached.sort_by_key(|listener| listener.process.pid);
+    reached.dedup_by_key(|listener| listener.process.pid);
+    reached.into_iter().map(describe).collect()
+}
+
+/// The closest binding wins: the address itself, its family's wildcard, then IPv6's, which also takes IPv4.
+fn reached_at(address: IpAddr, listening: &[Listener]) -> impl Iterator<Item = &Listener> {
+    let distance = move |listener: &Listener| match listener.socket.ip().to_canonical() {
+        bound if bound == address => Some(0),
+        bound if bound.is_unspecified() && bound.is_ipv4() == address.is_ipv4() => Some(1),
+        bound if bound.is_unspecified() && bound.is_ipv6() => Some(2),
+        _ => None,
+    };
+    let closest = listening.iter().filter_map(distance).min();
+    listening.iter().filter(move |listener| closest.is_some() && distance(listener) == closest)
+}
+
+fn describe(listener: &Listener) -> PortHolder {
+    let pid = Pid::from_u32(listener.process.pid);
+    let wanted = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_cwd(UpdateKind::Always)
+        .with_cmd(UpdateKind::Always);
+    let mut system = System::new().ok();
+    let process = system.as_mut().and_then(|system| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+        system.process(pid)
+    });
+    // The second word of the command line names a proxy that an interpreter runs.
+    let command = process.into_iter().flat_map(|process| process.cmd().iter().take(2)).map(Path::new);
+    let mut programs =
+        [&listener.process.name, &listener.process.path].map(Path::new).into_iter().chain(command);
+    PortHolder {
+        pid: listener.process.pid,
+        name: listener.process.name.clone(),
+        working_directory: process.and_then(|process| process.cwd()).map(Path::to_owned),
+        forwards: programs.any(is_forwarder),
+    }
+}
+
+fn is_forwarder(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut rests = FORWARDERS.iter().filter_map(|forwarder| name.strip_prefix(forwarder));
+    rests.any(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forwarders_are_known_by_whole_words() {
+        for program in
+            ["/usr/bin/docker-proxy", "com.docker.backend", "ssh", "OrbStack Helper", "nginx: worker"]
+        {
+            assert!(is_forwarder(Path::new(program)), "{program}");
+        }
+        for program in ["node", "/home/me/docker/bin/node", "next-server (v15)", "bun", "codegen", "ncc"] {
+            assert!(!is_forwarder(Path::new(program)), "{program}");
+        }
+    }
+}

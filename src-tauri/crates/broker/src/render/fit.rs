@@ -1,0 +1,107 @@
+//! Cuts an annotation's details down to one tool answer.
+
+use serde_json::{Map, Value};
+
+use super::ANSWER_BYTES;
+use crate::json;
+use crate::model::Details;
+use crate::text::clip;
+
+/// Longer than any id, time or enum value, so that those are never cut.
+const SHORTEST_STRING_BYTES: usize = 120;
+const MOST_NAMES: usize = 30;
+const NAME_CHARS: usize = 60;
+
+/// Whole if it fits. Otherwise the longest strings are cut, then the longest lists, and `truncated` names them.
+pub fn fit_details(details: &Details) -> Value {
+    let whole = json::to_value(details);
+    if json::size(&whole) <= ANSWER_BYTES {
+        return whole;
+    }
+    largest_that_fits(SHORTEST_STRING_BYTES, |string_bytes| cut(&whole, string_bytes, usize::MAX))
+        .or_else(|| largest_that_fits(1, |items| cut(&whole, SHORTEST_STRING_BYTES, items)))
+        .unwrap_or_else(|| cut(&whole, SHORTEST_STRING_BYTES, 0))
+}
+
+fn largest_that_fits(smallest: usize, cut_at: impl Fn(usize) -> Value) -> Option<Value> {
+    let fitted = |limit| Some(cut_at(limit)).filter(|value| json::size(value) <= ANSWER_BYTES);
+    let mut best = fitted(smallest)?;
+    let (mut fits, mut too_large) = (smallest, ANSWER_BYTES);
+    while too_large - fits > 1 {
+        let limit = fits.midpoint(too_large);
+        match fitted(limit) {
+            Some(value) => (fits, best) = (limit, value),
+            None => too_large = limit,
+        }
+    }
+    Some(best)
+}
+
+fn cut(whole: &Value, string_bytes: usize, items: usize) -> Value {
+    let mut cutter = Cutter { string_bytes, items, path: String::new(), names: Vec::new() };
+    let mut value = cutter.cut(whole);
+    value["truncated"] = cutter.names.into();
+    value
+}
+
+struct Cutter {
+    string_bytes: usize,
+    items: usize,
+    path: String,
+    names: Vec<String>,
+}
+
+impl Cutter {
+    fn cut(&mut self, value: &Value) -> Value {
+        match value {
+            Value::String(text) => self.cut_string(text).into(),
+            Value::Array(items) => {
+                self.note_if(items.len() > self.items);
+                let kept = items.iter().take(self.items).enumerate();
+                kept.map(|(index, item)| self.cut_inside(&format!("[{index}]"), item)).collect()
+            }
+            Value::Object(fields) => {
+                // Only `extra` has keys of the page's choosing; elsewhere the schema needs them all.
+                let kept = if self.path.starts_with(".extra") { self.items } else { usize::MAX };
+                self.note_if(fields.len() > kept);
+                let fields = fields.iter().take(kept);
+                let cut =
+                    fields.map(|(key, field)| (key.clone(), self.cut_inside(&format!(".{key}"), field)));
+                cut.collect::<Map<_, _>>().into()
+            }
+            scalar => scalar.clone(),
+        }
+    }
+
+    fn cut_inside(&mut self, step: &str, value: &Value) -> Value {
+        let parent_length = self.path.len();
+        self.path.push_str(step);
+        let cut = self.cut(value);
+        self.path.truncate(parent_length);
+        cut
+    }
+
+    fn cut_string(&mut self, text: &str) -> String {
+        let mut bytes = 0;
+        let overflow = text.char_indices().find(|(_, character)| {
+            bytes += json_bytes(*character);
+            bytes > self.string_bytes
+        });
+        self.note_if(overflow.is_some());
+        overflow.map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    }
+
+    fn note_if(&mut self, was_cut: bool) {
+        if was_cut && self.names.len() < MOST_NAMES {
+            self.names.push(clip(self.path.trim_start_matches('.'), NAME_CHARS));
+        }
+    }
+}
+
+fn json_bytes(character: char) -> usize {
+    match character {
+        '"' | '\\' | '\n' | '\r' | '\t' => 2,
+        '\0'..' ' => 6,
+        _ => character.len_utf8(),
+    }
+}

@@ -1,0 +1,104 @@
+//! The [`Broker`]'s operations, a file for each subject.
+
+mod agents;
+mod bootstrap;
+mod caller;
+mod details;
+mod ingest;
+mod lifecycle;
+mod links;
+mod lists;
+mod origins;
+mod overview;
+mod paging;
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use agents::Agents;
+pub use agents::{Agent, AgentConnection};
+pub use bootstrap::{Credentials, Grant};
+pub use caller::{Actor, Caller, Clue};
+pub use ingest::Post;
+pub use lifecycle::{Action, MAX_IDS};
+use origins::Origins;
+pub use paging::{DEFAULT_LIMIT, MAX_LIMIT, Paging};
+use parking_lot::Mutex;
+use tokio::sync::broadcast;
+pub use watch::{WatchFrom, WatchRequest};
+
+use crate::project::disk::Disk;
+use crate::store::{self, Store};
+use crate::{Clock, ProjectId, Result, Time};
+
+/// A subscriber that falls further behind than this is told so, and reloads.
+const EVENT_BACKLOG: usize = 256;
+
+pub struct Options {
+    pub store: PathBuf,
+    /// Searches for a project's root stop below it.
+    pub user_home: PathBuf,
+    pub clock: Clock,
+    pub max_open_per_project: u32,
+}
+
+impl Options {
+    pub fn new(store: PathBuf, user_home: PathBuf) -> Self {
+        Self { store, user_home, clock: Arc::new(Time::now), max_open_per_project: 50_000 }
+    }
+}
+
+/// Says that something changed; a subscriber reads the new state from the broker.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Event {
+    /// The project has new work for an agent.
+    Queued(ProjectId),
+    /// Its annotations or sessions changed in a way that wakes nobody.
+    Changed(ProjectId),
+    AgentJoined,
+    AgentLeft,
+    OriginsChanged,
+}
+
+/// A handle to the one service. Clones share it, and dropping the last closes the store.
+#[derive(Clone)]
+pub struct Broker(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    events: broadcast::Sender<Event>,
+    disk: Disk,
+    agents: Agents,
+    origins: Mutex<Origins>,
+    token_key: [u8; 32],
+    options: Options,
+}
+
+impl Broker {
+    pub fn open(mut options: Options) -> Result<Self> {
+        options.user_home = options.user_home.canonicalize().unwrap_or(options.user_home);
+        let events = broadcast::Sender::new(EVENT_BACKLOG);
+        let (store, (token_key, allowed)) =
+            Store::open(&options.store, options.clock.clone(), events.clone(), |db| {
+                Ok((store::settings::token_key(db)?, store::origins::allowed(db)?))
+            })?;
+        let origins = Mutex::new(Origins::new(allowed));
+        let (disk, agents) = Default::default();
+        Ok(Self(Arc::new(Shared { store, events, disk, agents, origins, token_key, options })))
+    }
+
+    /// Subscribe first and then read, so that no change falls between the two.
+    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+        self.0.events.subscribe()
+    }
+
+    /// For state that is not in the store, whose writer publishes its own events.
+    fn publish(&self, event: Event) {
+        let _ = self.0.events.send(event);
+    }
+
+    fn now(&self) -> Time {
+        (self.0.options.clock)()
+    }
+}

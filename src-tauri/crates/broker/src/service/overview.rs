@@ -1,0 +1,90 @@
+//! The projects that Redline knows, and what waits outside the one a caller is looking at.
+
+use rusqlite::Connection;
+
+use super::{Broker, Caller};
+use crate::model::{ProjectOverview, Projects, Related};
+use crate::store::projects::{self, Project};
+use crate::store::sessions;
+use crate::text::{clip, count, inline};
+use crate::{Origin, Result};
+
+const RELATED_LISTED: usize = 10;
+const NAMED_IN_HINT: usize = 5;
+const ROOT_CHARS: usize = 300;
+
+impl Broker {
+    /// The projects that a browser has reached, and the caller's own.
+    pub async fn projects(&self, caller: Option<&Caller>) -> Result<Projects> {
+        let mut own = caller.map(|caller| caller.projects.clone()).unwrap_or_default();
+        let overview = self.0.store.read(move |db| {
+            let known = projects::with_sessions(db)?;
+            own.retain(|project| known.iter().all(|other| other.id != project.id));
+            let describe = |project: &Project| {
+                let sessions = sessions::most_recent(db, &project.id)?;
+                Ok(ProjectOverview { project: project.to_name(), open: project.open, sessions })
+            };
+            Ok(Projects { projects: known.iter().chain(&own).map(describe).collect::<Result<_>>()? })
+        });
+        overview.await
+    }
+}
+
+pub(super) fn related(db: &Connection, project: &Project) -> Result<Option<Vec<Related>>> {
+    let related: Vec<Related> = (projects::with_open_work(db)?.into_iter())
+        .filter(|other| other.is_related_to(project))
+        .take(RELATED_LISTED)
+        .map(|other| Related {
+            project_id: other.id,
+            root: clip(&other.root.unwrap_or_default(), ROOT_CHARS),
+            open: other.open,
+        })
+        .collect();
+    Ok(Some(related).filter(|related| !related.is_empty()))
+}
+
+/// Says why an answer is empty, and where else edits wait.
+pub(super) fn hint(db: &Connection, project: &Project) -> Result<String> {
+    let busy = projects::with_open_work(db)?;
+    let unlinked = busy.iter().filter(|other| other.root.is_none() && other.id != project.id);
+    let related = busy.iter().filter(|other| other.is_related_to(project));
+    let elsewhere: Vec<String> = (unlinked.take(NAMED_IN_HINT).map(unlinked_sentence))
+        .chain(related.take(NAMED_IN_HINT).map(related_sentence))
+        .collect();
+    Ok(if !elsewhere.is_empty() {
+        format!("Nothing here, but edits wait elsewhere. {}", elsewhere.join(" "))
+    } else if sessions::any_in(db, &project.id)? {
+        "Nothing new. Edits appear when the user sends them from the page.".to_owned()
+    } else {
+        "No browser has ever connected to this project. Run its dev server with the made-refine overlay \
+         pointed at Redline, and send an edit."
+            .to_owned()
+    })
+}
+
+fn unlinked_sentence(project: &Project) -> String {
+    let link = Origin::parse(&project.name)
+        .map(|origin| format!("run `redline link {}` in this folder, or ", origin.shell_word()))
+        .unwrap_or_default();
+    format!(
+        "The unlinked project {} (projectId {}) has {}: {}. If the user confirms that the page is this project's, \
+         {link}pass that projectId.",
+        project.name,
+        project.id,
+        open_count(project),
+        inline(project.unlinked_because.as_deref().unwrap_or_default(), 500),
+    )
+}
+
+fn related_sentence(project: &Project) -> String {
+    format!(
+        "The related project at {} (projectId {}) has {}; pass that projectId if the user wants them done here.",
+        inline(project.root.as_deref().unwrap_or_default(), ROOT_CHARS),
+        project.id,
+        open_count(project),
+    )
+}
+
+fn open_count(project: &Project) -> String {
+    count(project.open as usize, "open annotation", "open annotations")
+}

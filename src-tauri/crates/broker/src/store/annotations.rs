@@ -1,0 +1,266 @@
+use std::ops::ControlFlow;
+
+use rusqlite::{Connection, Params, Row, params};
+
+use super::history::{self, By};
+use super::{Change, Sql, settings};
+use crate::model::{Content, Kind, Status};
+use crate::render::summary::Brief;
+use crate::resend::Subject;
+use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids};
+
+/// An annotation without its body.
+#[derive(Debug, Clone)]
+pub(crate) struct Annotation {
+    /// Its place in the order of arrival.
+    pub number: i64,
+    pub id: AnnotationId,
+    pub project_id: ProjectId,
+    pub session_id: SessionId,
+    pub kind: Kind,
+    pub status: Status,
+    pub created_at: Time,
+    /// Its place in the order of becoming new work, which it may do several times.
+    pub queue_position: i64,
+    pub queued_at: Time,
+    pub brief: Brief,
+    pub misplaced: bool,
+    /// Who acknowledged it last. It counts only while the status is `acknowledged`.
+    pub claim: Option<(AgentId, String)>,
+    pub bootstraps: [BootstrapId; 2],
+    pub sent_again_at: Option<Time>,
+    pub follows: Option<AnnotationId>,
+    pub superseded_by: Option<AnnotationId>,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, queued_at, brief,
+             misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
+             superseded_by FROM annotations ",
+            $rest
+        )
+    };
+}
+
+impl Annotation {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            number: row.get(0)?,
+            id: row.get(1)?,
+            project_id: row.get(2)?,
+            session_id: row.get(3)?,
+            kind: row.get(4)?,
+            status: row.get(5)?,
+            created_at: row.get(6)?,
+            queue_position: row.get(7)?,
+            queued_at: row.get(8)?,
+            brief: row.get(9)?,
+            misplaced: row.get(10)?,
+            claim: Option::zip(row.get(11)?, row.get(12)?),
+            bootstraps: [row.get(13)?, row.get(14)?],
+            sent_again_at: row.get(15)?,
+            follows: row.get(16)?,
+            superseded_by: row.get(17)?,
+        })
+    }
+}
+
+pub(crate) fn find(db: &Connection, id: &str) -> Result<Option<Annotation>> {
+    db.first(select!("WHERE id = ?"), [id], Annotation::read)
+}
+
+/// A few whose id starts with `prefix`: enough to tell whether it is unique.
+pub(crate) fn with_prefix(
+    db: &Connection,
+    prefix: &str,
+    project: Option<&ProjectId>,
+) -> Result<Vec<Annotation>> {
+    let sql = select!(
+        "WHERE id >= ?1 AND id < ?1 || '~' AND project_id = coalesce(?2, project_id) ORDER BY id LIMIT 5"
+    );
+    db.all(sql, params![prefix, project], Annotation::read)
+}
+
+pub(crate) fn of_session(db: &Connection, session: &SessionId) -> Result<Vec<Annotation>> {
+    db.all(select!("WHERE session_id = ? ORDER BY number"), [session], Annotation::read)
+}
+
+pub(crate) fn newest_on(
+    db: &Connection,
+    session: &SessionId,
+    subject: &Subject,
+) -> Result<Option<Annotation>> {
+    let sql = select!(
+        "WHERE session_id = ?1 AND subject = ?2 AND coalesce(original_text = ?3, TRUE) ORDER BY number DESC LIMIT 1"
+    );
+    db.first(sql, params![session, subject.element, subject.original_text], Annotation::read)
+}
+
+pub(crate) fn content(db: &Connection, annotation: &Annotation) -> Result<Content> {
+    db.one("SELECT content FROM bodies WHERE annotation = ?", [annotation.number], |row| row.get(0))
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    pub only_open: bool,
+    pub status: Option<Status>,
+    pub kind: Option<Kind>,
+}
+
+/// Visits a project's annotations in order of arrival, from just past `after`.
+pub(crate) fn scan(
+    db: &Connection,
+    project: &ProjectId,
+    session: Option<&SessionId>,
+    filter: &Filter,
+    after: i64,
+    visit: impl FnMut(Annotation) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (index, open) = match filter.only_open || filter.status.is_some_and(Status::is_open) {
+        true => ("annotations_open", "AND is_open"),
+        false => ("annotations_all", ""),
+    };
+    let sql = format!(
+        "{} INDEXED BY {index} WHERE project_id = ? {open} AND number > ? AND session_id = coalesce(?, session_id)
+         AND status = coalesce(?, status) AND kind = coalesce(?, kind) ORDER BY number",
+        select!("")
+    );
+    visit_rows(db, &sql, params![project, after, session, filter.status, filter.kind], visit)
+}
+
+/// Visits a project's open annotations in queue order, from just past the position `after`.
+pub(crate) fn scan_queue(
+    db: &Connection,
+    project: &ProjectId,
+    after: i64,
+    visit: impl FnMut(Annotation) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let sql = select!("WHERE project_id = ? AND is_open AND queue_position > ? ORDER BY queue_position");
+    visit_rows(db, sql, params![project, after], visit)
+}
+
+fn visit_rows(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    mut visit: impl FnMut(Annotation) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    for annotation in db.prepare_cached(sql)?.query_map(params, Annotation::read)? {
+        if visit(annotation?)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) struct NewAnnotation<'a> {
+    pub project_id: &'a ProjectId,
+    pub session_id: &'a SessionId,
+    pub bootstrap: &'a BootstrapId,
+    pub content: &'a Content,
+    pub subject: &'a Subject,
+    pub raw: &'a [u8],
+    pub misplaced: bool,
+    pub follows: Option<&'a AnnotationId>,
+}
+
+pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<AnnotationId> {
+    let db = change.db;
+    let mut id: AnnotationId = ids::random();
+    while find(db, id.as_str())?.is_some() {
+        id = ids::random();
+    }
+    db.run(
+        "INSERT INTO annotations (id, project_id, session_id, kind, status, created_at, queued_at, queue_position,
+         brief, misplaced, subject, original_text, first_bootstrap, last_bootstrap, follows)
+         VALUES (?1, ?2, ?3, ?4, 'pending', ?5, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, ?12)",
+        params![
+            id,
+            new.project_id,
+            new.session_id,
+            new.content.kind(),
+            change.now,
+            settings::next_queue_position(db)?,
+            Brief::of(new.content),
+            new.misplaced,
+            new.subject.element,
+            new.subject.original_text,
+            new.bootstrap,
+            new.follows
+        ],
+    )?;
+    let number = db.last_insert_rowid();
+    db.run("INSERT INTO bodies VALUES (?, ?, ?)", params![number, new.content, new.raw])?;
+    history::record(change, number, Status::Pending, &By::user(), None)?;
+    Ok(id)
+}
+
+/// Sets the status and records the step. Acknowledging takes the claim; becoming `pending` makes it new work.
+pub(crate) fn set_status(
+    change: &Change<'_>,
+    annotation: &Annotation,
+    status: Status,
+    by: &By,
+    note: Option<&str>,
+) -> Result<()> {
+    let (db, number) = (change.db, annotation.number);
+    db.run("UPDATE annotations SET status = ? WHERE number = ?", params![status, number])?;
+    match status {
+        Status::Acknowledged => {
+            let sql = "UPDATE annotations SET claim_agent = ?, claim_name = ? WHERE number = ?";
+            db.run(sql, params![by.agent, by.name, number])?;
+        }
+        Status::Pending => {
+            db.run(
+                "UPDATE annotations SET superseded_by = NULL, sent_again_at = NULL WHERE number = ?",
+                [number],
+            )?;
+            requeue(change, annotation)?;
+        }
+        Status::Resolved | Status::Dismissed => {}
+    }
+    history::record(change, number, status, by, note)
+}
+
+pub(crate) fn supersede(change: &Change<'_>, older: &Annotation, newer: &AnnotationId) -> Result<()> {
+    change
+        .db
+        .run("UPDATE annotations SET superseded_by = ? WHERE number = ?", params![newer, older.number])?;
+    set_status(change, older, Status::Dismissed, &By::redline(), Some(&format!("superseded by {newer}")))
+}
+
+pub(crate) fn note_resend(
+    change: &Change<'_>,
+    annotation: &Annotation,
+    bootstrap: &BootstrapId,
+) -> Result<()> {
+    let sent_again_at = (!annotation.status.is_open()).then_some(change.now);
+    let sql = "UPDATE annotations SET last_bootstrap = ?, sent_again_at = ? WHERE number = ?";
+    change.db.run(sql, params![bootstrap, sent_again_at, annotation.number]).map(drop)
+}
+
+/// Files it under another project or session, with `content`'s source paths. An open one arrives anew.
+pub(crate) fn relocate(
+    change: &Change<'_>,
+    annotation: &Annotation,
+    project: &ProjectId,
+    session: &SessionId,
+    content: &Content,
+) -> Result<()> {
+    let (db, number) = (change.db, annotation.number);
+    db.run(
+        "UPDATE annotations SET project_id = ?, session_id = ?, brief = ?, subject = ? WHERE number = ?",
+        params![project, session, Brief::of(content), Subject::of(content).element, number],
+    )?;
+    db.run("UPDATE bodies SET content = ? WHERE annotation = ?", params![content, number])?;
+    let arrives = annotation.status.is_open() && annotation.project_id != *project;
+    if arrives { requeue(change, annotation) } else { Ok(()) }
+}
+
+fn requeue(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
+    let position = settings::next_queue_position(change.db)?;
+    let sql = "UPDATE annotations SET queue_position = ?, queued_at = ? WHERE number = ?";
+    change.db.run(sql, params![position, change.now, annotation.number]).map(drop)
+}

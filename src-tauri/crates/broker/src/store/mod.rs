@@ -1,0 +1,142 @@
+//! SQLite. One thread writes, in durable batches; readers have their own connections and never wait for it.
+
+pub(crate) mod annotations;
+pub(crate) mod history;
+pub(crate) mod idempotency;
+pub(crate) mod origins;
+pub(crate) mod projects;
+pub(crate) mod sessions;
+pub(crate) mod settings;
+mod values;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
+use rusqlite_migration::{M, Migrations};
+use tokio::sync::{Semaphore, broadcast};
+pub(crate) use writer::Change;
+use writer::Writer;
+
+use crate::{Clock, Error, Event, Result};
+
+/// Append only: a released migration is never edited.
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("../../migrations/001_initial.sql"))];
+const READERS: usize = 4;
+/// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const CACHED_STATEMENTS: usize = 64;
+
+pub(crate) struct Store {
+    path: PathBuf,
+    idle_readers: Arc<Mutex<Vec<Connection>>>,
+    reader_turns: Arc<Semaphore>,
+    /// Last, so that its connection closes last and folds the write-ahead log into the store.
+    writer: Writer,
+}
+
+impl Store {
+    /// Opens, migrates, and runs `prepare` before anything else can touch the store.
+    pub fn open<T>(
+        path: &Path,
+        clock: Clock,
+        events: broadcast::Sender<Event>,
+        prepare: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let failed = |problem: String| Error::Open { path: path.into(), problem };
+        let unusable = |error: &dyn std::error::Error| {
+            failed(format!("{error}. If it is damaged, move it away and Redline starts a new one"))
+        };
+        let mut db = connect(path, OpenFlags::default()).map_err(|error| unusable(&error))?;
+        let version: u32 = db
+            .pragma_query_value(None, "user_version", |row| row.get(0))
+            .map_err(|error| unusable(&error))?;
+        if version as usize > MIGRATIONS.len() {
+            return Err(failed(
+                "a newer Redline wrote it. Update Redline; the store is untouched".to_owned(),
+            ));
+        }
+        // Without `fullfsync`, macOS may leave a commit in the drive's cache.
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+             PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;",
+        )
+        .map_err(|error| unusable(&error))?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| unusable(&error))?;
+        let prepared = prepare(&db)?;
+        let store = Self {
+            path: path.into(),
+            idle_readers: Arc::default(),
+            reader_turns: Arc::new(Semaphore::new(READERS)),
+            writer: Writer::start(db, clock, events).map_err(|error| failed(error.to_string()))?,
+        };
+        Ok((store, prepared))
+    }
+
+    /// Runs `change` as one transaction. Returns once it is on disk and its event is published.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.writer.submit(change).await
+    }
+
+    /// Runs `query` on one consistent snapshot.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
+        let (path, idle_readers) = (self.path.clone(), Arc::clone(&self.idle_readers));
+        let finished = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let idle = idle_readers.lock().pop();
+            let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+            let mut db = idle.map_or_else(|| connect(&path, read_only), Ok)?;
+            let answer = query(&*db.transaction()?);
+            idle_readers.lock().push(db);
+            answer
+        });
+        finished.await.map_err(|error| Error::Store(error.to_string()))?
+    }
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    let db = Connection::open_with_flags(path, flags)?;
+    db.busy_timeout(BUSY_TIMEOUT)?;
+    db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    Ok(db)
+}
+
+/// Shorthands that keep each statement prepared.
+trait Sql {
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize>;
+
+    fn first<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Option<T>>;
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Vec<T>>;
+
+    /// For a row that a key or a constraint guarantees.
+    fn one<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<T> {
+        Ok(self.first(sql, params, read)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+}
+
+type Read<T> = fn(&Row<'_>) -> rusqlite::Result<T>;
+
+impl Sql for Connection {
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn first<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Option<T>> {
+        Ok(self.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Vec<T>> {
+        Ok(self.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+}

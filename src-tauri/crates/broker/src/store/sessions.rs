@@ -1,0 +1,139 @@
+use std::path::PathBuf;
+
+use rusqlite::{Connection, Row, params};
+
+use super::{Change, Sql};
+use crate::model::SessionOverview;
+use crate::project::detect::FoundBy;
+use crate::{ProjectId, Result, SessionId, ids};
+
+const SESSIONS_LISTED: u32 = 50;
+
+/// One browser on one dev server.
+#[derive(Debug, Clone)]
+pub(crate) struct Session {
+    pub id: SessionId,
+    pub home: SessionHome,
+    pub browser: Browser,
+}
+
+/// Where a session's annotations go.
+#[derive(Debug, Clone)]
+pub(crate) struct SessionHome {
+    pub project_id: ProjectId,
+    pub folder: Option<PathBuf>,
+    pub found_by: FoundBy,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Browser {
+    pub origin: String,
+    /// A hash of the workspace id and the whole User-Agent.
+    pub identity: [u8; 32],
+    pub user_agent: String,
+}
+
+impl Session {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: row.get(0)?,
+            home: SessionHome {
+                project_id: row.get(1)?,
+                folder: row.get::<_, Option<String>>(2)?.map(PathBuf::from),
+                found_by: row.get(3)?,
+            },
+            browser: Browser { origin: row.get(4)?, identity: row.get(5)?, user_agent: row.get(6)? },
+        })
+    }
+}
+
+impl SessionHome {
+    fn folder_text(&self) -> Option<String> {
+        self.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned())
+    }
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!("SELECT id, project_id, folder, found_by, origin, browser, user_agent FROM sessions ", $rest)
+    };
+}
+
+/// The session with this id, or the one that it was merged into.
+pub(crate) fn find(db: &Connection, id: &str) -> Result<Option<Session>> {
+    db.first(
+        select!("WHERE id = (SELECT coalesce(merged_into, id) FROM sessions WHERE id = ?)"),
+        [id],
+        Session::read,
+    )
+}
+
+pub(crate) fn of_project(db: &Connection, project: &ProjectId) -> Result<Vec<Session>> {
+    db.all(select!("WHERE project_id = ? AND merged_into IS NULL"), [project], Session::read)
+}
+
+pub(crate) fn any_in(db: &Connection, project: &ProjectId) -> Result<bool> {
+    db.one("SELECT EXISTS (SELECT 1 FROM sessions WHERE project_id = ?)", [project], |row| row.get(0))
+}
+
+pub(crate) fn most_recent(db: &Connection, project: &ProjectId) -> Result<Vec<SessionOverview>> {
+    db.all(
+        "SELECT id, origin, last_seen_at FROM sessions WHERE project_id = ? AND merged_into IS NULL
+         ORDER BY last_seen_at DESC, rowid DESC LIMIT ?",
+        params![project, SESSIONS_LISTED],
+        |row| Ok(SessionOverview { id: row.get(0)?, origin: row.get(1)?, last_seen_at: row.get(2)? }),
+    )
+}
+
+/// This browser's session in `home`, started now if it has none.
+pub(crate) fn ensure(change: &Change<'_>, home: &SessionHome, browser: &Browser) -> Result<SessionId> {
+    let id = same_browser(change.db, home, browser)?.unwrap_or_else(ids::random);
+    change.db.run(
+        "INSERT INTO sessions (id, project_id, folder, found_by, origin, browser, user_agent, last_seen_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET found_by = excluded.found_by, last_seen_at = excluded.last_seen_at",
+        params![
+            id,
+            home.project_id,
+            home.folder_text(),
+            home.found_by,
+            browser.origin,
+            browser.identity,
+            browser.user_agent,
+            change.now
+        ],
+    )?;
+    Ok(id)
+}
+
+pub(crate) fn touch(change: &Change<'_>, id: &SessionId) -> Result<()> {
+    change.db.run("UPDATE sessions SET last_seen_at = ? WHERE id = ?", params![change.now, id]).map(drop)
+}
+
+/// Moves the session to `home`. Returns its id there, which differs if the browser was already known there.
+pub(crate) fn relocate(db: &Connection, session: &Session, home: &SessionHome) -> Result<SessionId> {
+    let twin = same_browser(db, home, &session.browser)?.filter(|twin| *twin != session.id);
+    db.run(
+        "UPDATE sessions SET project_id = ?2, folder = ?3, found_by = ?4, merged_into = coalesce(?5, merged_into)
+         WHERE id = ?1 OR merged_into = ?1",
+        params![session.id, home.project_id, home.folder_text(), home.found_by, twin],
+    )?;
+    Ok(twin.unwrap_or_else(|| session.id.clone()))
+}
+
+/// A session that is still searching is never shared: what it holds will move with it.
+fn same_browser(db: &Connection, home: &SessionHome, browser: &Browser) -> Result<Option<SessionId>> {
+    db.first(
+        "SELECT id FROM sessions WHERE project_id = ?1 AND origin = ?2 AND browser = ?3 AND folder IS ?4
+         AND merged_into IS NULL AND ?5 NOT IN (found_by, ?6)",
+        params![
+            home.project_id,
+            browser.origin,
+            browser.identity,
+            home.folder_text(),
+            FoundBy::Searching,
+            home.found_by
+        ],
+        |row| row.get(0),
+    )
+}

@@ -1,0 +1,132 @@
+//! The one thread that writes. It commits whatever has queued as one batch, so a burst costs one flush.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+
+use rusqlite::Connection;
+use tokio::sync::{broadcast, oneshot};
+
+use super::Sql;
+use crate::{Clock, Error, Event, Result, Time};
+
+/// Bounds how long the first change of a batch waits for the last.
+const MAX_BATCH: usize = 128;
+
+/// One operation's transaction.
+pub(crate) struct Change<'a> {
+    pub db: &'a Connection,
+    pub now: Time,
+    events: Vec<Event>,
+}
+
+impl Change<'_> {
+    /// Publishes `event` once, after the commit.
+    pub fn publish(&mut self, event: Event) {
+        if !self.events.contains(&event) {
+            self.events.push(event);
+        }
+    }
+}
+
+/// Applies a change. It gets an error in place of the transaction when its batch has already failed.
+type Job = Box<dyn FnOnce(Result<&mut Change<'_>>) -> Applied + Send>;
+
+struct Applied {
+    succeeded: bool,
+    /// Answers the caller, given how the commit went.
+    answer: Box<dyn FnOnce(Result<()>)>,
+}
+
+pub(super) struct Writer {
+    /// `None` stops the thread.
+    jobs: mpsc::Sender<Option<Job>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Writer {
+    pub fn start(db: Connection, clock: Clock, events: broadcast::Sender<Event>) -> std::io::Result<Self> {
+        let (jobs, queue) = mpsc::channel::<Option<Job>>();
+        let thread = thread::Builder::new().name("store-writer".to_owned()).spawn(move || {
+            while let Ok(first) = queue.recv() {
+                let batch: Vec<Option<Job>> =
+                    [first].into_iter().chain(queue.try_iter()).take(MAX_BATCH).collect();
+                let stopping = batch.iter().any(Option::is_none);
+                if batch.iter().any(Option::is_some) {
+                    commit(&db, batch.into_iter().flatten(), &clock, &events);
+                }
+                if stopping {
+                    return;
+                }
+            }
+        })?;
+        Ok(Self { jobs, thread: Some(thread) })
+    }
+
+    pub async fn submit<T: Send + 'static>(
+        &self,
+        apply: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let job: Job = Box::new(move |change| {
+            let outcome = change.and_then(|change| {
+                catch_unwind(AssertUnwindSafe(|| apply(change)))
+                    .unwrap_or_else(|_| Err(Error::Store("a bug in Redline".to_owned())))
+            });
+            Applied {
+                succeeded: outcome.is_ok(),
+                answer: Box::new(move |committed| {
+                    let _ = reply.send(outcome.and_then(|value| committed.map(|()| value)));
+                }),
+            }
+        });
+        let _ = self.jobs.send(Some(job));
+        answer.await.unwrap_or_else(|_| Err(Error::Store("it is closed".to_owned())))
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        let _ = self.jobs.send(None);
+        // A job may hold the last handle to the store, and a thread cannot wait for itself.
+        if let Some(writer) =
+            self.thread.take().filter(|writer| writer.thread().id() != thread::current().id())
+        {
+            let _ = writer.join();
+        }
+    }
+}
+
+fn commit(
+    db: &Connection,
+    batch: impl Iterator<Item = Job>,
+    clock: &Clock,
+    events: &broadcast::Sender<Event>,
+) {
+    let run = |sql: &str| db.run(sql, []).map(drop);
+    let mut transaction = run("BEGIN IMMEDIATE");
+    let (mut answers, mut earned_events) = (Vec::new(), Vec::new());
+    for job in batch {
+        // A savepoint for each, so that one refused change does not undo its neighbours. When SQLite
+        // has rolled everything back itself (a full disk), releasing it fails, and so does the batch.
+        transaction = transaction.and_then(|()| run("SAVEPOINT change"));
+        let mut change = Change { db, now: clock(), events: Vec::new() };
+        let applied = job(transaction.clone().map(|()| &mut change));
+        if applied.succeeded {
+            earned_events.extend(change.events);
+        } else {
+            transaction = transaction.and_then(|()| run("ROLLBACK TO change"));
+        }
+        transaction = transaction.and_then(|()| run("RELEASE change"));
+        answers.push(applied.answer);
+    }
+    let committed = transaction.and_then(|()| run("COMMIT"));
+    match &committed {
+        Ok(()) => earned_events.into_iter().for_each(|event| drop(events.send(event))),
+        Err(error) => {
+            tracing::error!(%error, "a batch was not stored");
+            let _ = run("ROLLBACK");
+        }
+    }
+    answers.into_iter().for_each(|answer| answer(committed.clone()));
+}

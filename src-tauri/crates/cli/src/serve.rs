@@ -1,0 +1,30 @@
+use std::io::{self, Write};
+
+use anyhow::Result;
+use redline_ipc::Home;
+use redline_server::{Server, port_from_env, start_logging};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// The work is small and waits on one disk, so more threads would only cost memory.
+const WORKER_THREADS: usize = 2;
+
+pub fn run(home: Home) -> Result<()> {
+    let port = port_from_env()?;
+    let _log = start_logging(&home)?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()?;
+    let served = runtime.block_on(async {
+        let (mut interrupt, mut terminate) =
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let server = Server::start(home, port).await?;
+        // Serving goes on even if nobody reads this.
+        let _ = writeln!(io::stdout(), "Redline is listening on http://127.0.0.1:{}", server.port());
+        tokio::select! {
+            _ = interrupt.recv() => Ok(()),
+            _ = terminate.recv() => Ok(()),
+        }
+    });
+    // A thread may hang on a project's folder. Every answered write is on disk already.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    served
+}

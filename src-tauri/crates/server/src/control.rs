@@ -1,0 +1,145 @@
+//! The command line's calls to the running broker: one JSON line in, one JSON answer out.
+
+use std::io::{self, BufReader, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use redline_broker::model::{AgentOverview, ProjectOverview, RefusedOrigin};
+use redline_broker::{Action, Actor, Broker, Caller, Clue, Error, Filter, Origin, Paging, json};
+use redline_ipc::{ConnectError, Greeting, Home};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Instance, VERSION};
+
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "call", rename_all = "camelCase")]
+pub enum Call {
+    Status,
+    List { project: Project, all: bool },
+    Show { project: Project, id: String },
+    Export { project: Project },
+    Dismiss { project: Project, ids: Vec<String> },
+    Reopen { project: Project, ids: Vec<String> },
+    Allow { origin: String, allowed: bool },
+    Link { origin: String, folder: PathBuf, forced: bool },
+    Unlink { origin: String },
+}
+
+/// Which project a call is about.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Project {
+    Id(String),
+    Folder(PathBuf),
+    WorkingDirectory(PathBuf),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub running: bool,
+    pub version: String,
+    pub pid: u32,
+    pub port: u16,
+    pub home: String,
+    pub projects: Vec<ProjectOverview>,
+    pub agents: Vec<AgentOverview>,
+    pub refused_origins: Vec<RefusedOrigin>,
+}
+
+/// The answer to a call that sets something about an origin.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct OriginChange {
+    pub origin: String,
+    pub changed: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CallError {
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
+    #[error("Redline did not answer ({0}); restart it and try again")]
+    NoAnswer(#[from] io::Error),
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub fn call<T: DeserializeOwned>(home: &Home, call: &Call) -> Result<T, CallError> {
+    let mut stream = redline_ipc::connect(home, &Greeting::Control)?;
+    stream.set_read_timeout(Some(ANSWER_TIMEOUT))?;
+    let line = serde_json::to_string(call).map_err(|error| CallError::Refused(error.to_string()))?;
+    writeln!(stream, "{line}")?;
+    let answer: Result<T, String> =
+        serde_json::from_reader(BufReader::new(stream)).map_err(io::Error::from)?;
+    answer.map_err(CallError::Refused)
+}
+
+pub(crate) async fn answer(instance: &Instance, call: io::Result<Call>) -> String {
+    let refusal = |message: String| json::to_text(&Err::<(), _>(message));
+    match call {
+        Ok(call) => perform(instance, call).await.unwrap_or_else(|error| refusal(error.to_string())),
+        Err(_) => refusal(format!(
+            "The running Redline {VERSION} does not know this command. Restart it to update it."
+        )),
+    }
+}
+
+async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
+    fn ok(answer: impl Serialize) -> String {
+        json::to_text(&Ok::<_, ()>(answer))
+    }
+    let broker = &instance.broker;
+    Ok(match call {
+        Call::Status => ok(Status {
+            running: true,
+            version: VERSION.to_owned(),
+            pid: std::process::id(),
+            port: instance.port,
+            home: instance.home.path().display().to_string(),
+            projects: broker.projects(None).await?.projects,
+            agents: broker.agents(),
+            refused_origins: broker.refused_origins(),
+        }),
+        Call::List { project, all } => {
+            let filter = Filter { only_open: !all, ..Filter::default() };
+            ok(broker.list(&user(broker, project).await?, None, filter, Paging::Whole).await?)
+        }
+        Call::Show { project, id } => ok(broker.details(&user(broker, project).await?, id).await?),
+        Call::Export { project } => {
+            ok(broker.export(&user(broker, project).await?, None, Paging::Whole).await?)
+        }
+        Call::Dismiss { project, ids } => {
+            ok(broker.apply(&user(broker, project).await?, ids, Action::Dismiss { reason: None }).await?)
+        }
+        Call::Reopen { project, ids } => {
+            ok(broker.apply(&user(broker, project).await?, ids, Action::Reopen).await?)
+        }
+        Call::Allow { origin, allowed } => {
+            let origin = Origin::from_address(&origin)?;
+            ok(OriginChange {
+                changed: broker.set_allowed(&origin, allowed).await?,
+                origin: origin.to_string(),
+            })
+        }
+        Call::Link { origin, folder, forced } => {
+            ok(broker.link(Origin::from_address(&origin)?, &folder, forced).await?)
+        }
+        Call::Unlink { origin } => {
+            let origin = Origin::from_address(&origin)?;
+            ok(OriginChange { origin: origin.to_string(), changed: broker.unlink(origin).await? })
+        }
+    })
+}
+
+async fn user(broker: &Broker, project: Project) -> Result<Caller, Error> {
+    match project {
+        Project::Id(id) => broker.caller_in(Actor::User, id).await,
+        Project::Folder(path) => broker.caller_from(Actor::User, &[Clue::Folders(vec![path])]).await,
+        Project::WorkingDirectory(path) => {
+            broker.caller_from(Actor::User, &[Clue::WorkingDirectory(path)]).await
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The routes that the overlay calls.
+
+mod extract;
+mod guard;
+mod refusal;
+
+use axum::extract::State;
+use axum::http::header::{HOST, USER_AGENT};
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::{MethodRouter, get, post};
+use axum::serve::ListenerExt;
+use axum::{Json, Router, middleware};
+use extract::{Sender, WholeBody, header_text};
+use redline_broker::model::Kind;
+use redline_broker::{Broker, Grant, PROTOCOL_VERSION, Post};
+use refusal::Refusal;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+
+use crate::VERSION;
+
+type Answer = Result<Json<Value>, Refusal>;
+
+pub(crate) async fn serve(listener: TcpListener, broker: Broker) {
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    if let Err(error) = axum::serve(listener, router(broker)).await {
+        tracing::error!(%error, "the HTTP listener failed");
+    }
+}
+
+fn router(broker: Broker) -> Router {
+    Router::new()
+        .route("/v1/health", get(health))
+        .route("/v1/bootstrap", post(bootstrap))
+        .route("/v1/sessions/refresh", post(refresh))
+        .route("/v1/annotations/edit", annotations(Kind::Edit))
+        .route("/v1/annotations/comment", annotations(Kind::Comment))
+        .fallback(async || {
+            Refusal::new(
+                StatusCode::NOT_FOUND,
+                "not_found",
+                "No such route. The overlay starts at POST /v1/bootstrap.",
+            )
+        })
+        .method_not_allowed_fallback(async || {
+            let message = "This route does not take that method. The Allow header names the one it takes.";
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
+        })
+        .layer(guard::cors())
+        .layer(middleware::from_fn_with_state(broker.clone(), guard::check_caller))
+        .with_state(broker)
+}
+
+async fn health() -> Json<Value> {
+    Json(json!({ "ok": true, "version": VERSION, "protocolVersion": PROTOCOL_VERSION }))
+}
+
+async fn bootstrap(
+    State(broker): State<Broker>,
+    Sender(sender): Sender,
+    headers: HeaderMap,
+    body: WholeBody,
+) -> Answer {
+    let user_agent = header_text(&headers, USER_AGENT).unwrap_or_default();
+    Ok(granted(broker.bootstrap(sender.origin, &user_agent, &body.0).await?, &headers))
+}
+
+async fn refresh(
+    State(broker): State<Broker>,
+    Sender(sender): Sender,
+    headers: HeaderMap,
+    body: WholeBody,
+) -> Answer {
+    Ok(granted(broker.refresh(&sender, &body.0).await?, &headers))
+}
+
+fn annotations(kind: Kind) -> MethodRouter<Broker> {
+    post(
+        async move |State(broker): State<Broker>,
+                    Sender(credentials),
+                    headers: HeaderMap,
+                    WholeBody(body)|
+                    -> Answer {
+            let idempotency_key = header_text(&headers, guard::IDEMPOTENCY_KEY);
+            let id = broker.ingest(Post { credentials, kind, idempotency_key, body }).await?;
+            Ok(Json(json!({ "ok": true, "id": id })))
+        },
+    )
+}
+
+/// It has no `expiresAt`: with one, the published overlay bootstraps again and its resends look new.
+fn granted(grant: Grant, headers: &HeaderMap) -> Json<Value> {
+    // The page's own name for us, which differs from our port behind a forwarded one.
+    let host = header_text(headers, HOST).unwrap_or_default();
+    Json(json!({
+        "ok": true,
+        "protocolVersion": PROTOCOL_VERSION,
+        "ingestBaseUrl": format!("http://{host}"),
+        "serverInstanceId": std::process::id().to_string(),
+        "projectId": grant.project_id,
+        "sessionId": grant.session_id,
+        "accessToken": grant.access_token,
+    }))
+}

@@ -1,0 +1,72 @@
+//! Takes the lock, the port and the socket, or says who has them.
+
+use std::fs::{self, File, Permissions, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::os::unix::fs::PermissionsExt;
+
+use redline_broker::{port_holders, text};
+use redline_ipc::Home;
+use tokio::net::{TcpListener, UnixListener};
+
+use crate::StartError;
+
+const DEFAULT_PORT: u16 = 4774;
+
+pub fn port_from_env() -> Result<u16, StartError> {
+    let value = std::env::var_os("REDLINE_PORT").unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" => Ok(DEFAULT_PORT),
+        value => value.parse().map_err(|_| StartError::BadPort(value.to_owned())),
+    }
+}
+
+/// The system frees the lock when its holder ends, so a crash leaves no stale one.
+pub(crate) fn lock(home: &Home) -> Result<File, StartError> {
+    let failed = |reason| StartError::File { path: home.lock(), reason };
+    let mut file = File::options().create(true).append(true).open(home.lock()).map_err(failed)?;
+    match file.try_lock() {
+        Ok(()) => file.set_len(0).and_then(|()| write!(file, "{}", std::process::id())).map_err(failed)?,
+        Err(TryLockError::WouldBlock) => {
+            let pid = fs::read_to_string(home.lock()).ok().and_then(|pid| pid.parse::<u32>().ok());
+            let holder = pid.map(|pid| format!(" (process {pid})")).unwrap_or_default();
+            return Err(StartError::AlreadyRunning { home: home.path().into(), holder });
+        }
+        Err(TryLockError::Error(reason)) => return Err(failed(reason)),
+    }
+    Ok(file)
+}
+
+/// Binds both loopback addresses, because a browser may take `localhost` for either. Also returns the port.
+pub(crate) async fn loopback(wanted_port: u16) -> Result<(Vec<TcpListener>, u16), StartError> {
+    let (v4, v6) = (IpAddr::from(Ipv4Addr::LOCALHOST), IpAddr::from(Ipv6Addr::LOCALHOST));
+    let first =
+        TcpListener::bind((v4, wanted_port)).await.map_err(|reason| refusal(v4, wanted_port, reason))?;
+    let port = first.local_addr().map_err(|reason| refusal(v4, wanted_port, reason))?.port();
+    match TcpListener::bind((v6, port)).await {
+        Ok(second) => Ok((vec![first, second], port)),
+        Err(reason) if reason.kind() == ErrorKind::AddrInUse => Err(refusal(v6, port, reason)),
+        // This machine has no IPv6.
+        Err(_) => Ok((vec![first], port)),
+    }
+}
+
+fn refusal(address: IpAddr, port: u16, reason: io::Error) -> StartError {
+    if reason.kind() != ErrorKind::AddrInUse {
+        return StartError::Listen { port, reason };
+    }
+    let holder = match port_holders(&[address], port).first() {
+        Some(holder) => format!("{} (process {})", text::escape(&holder.name), holder.pid),
+        None => "another user's program".to_owned(),
+    };
+    StartError::PortTaken { port, holder }
+}
+
+/// Call it with the lock held: a socket file that is already there is then a dead one.
+pub(crate) fn socket(home: &Home) -> Result<UnixListener, StartError> {
+    let path = home.socket();
+    let _ = fs::remove_file(&path);
+    let bound = UnixListener::bind(&path)
+        .and_then(|listener| fs::set_permissions(&path, Permissions::from_mode(0o600)).map(|()| listener));
+    bound.map_err(|reason| StartError::File { path, reason })
+}

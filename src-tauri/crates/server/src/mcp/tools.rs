@@ -1,0 +1,75 @@
+//! Each tool reads its arguments and calls one broker method.
+
+use redline_broker::json::to_value;
+use redline_broker::{Action, Error, Filter, MAX_LIMIT, Paging, fit_details};
+use rmcp::RoleServer;
+use rmcp::model::CallToolRequestParams;
+use rmcp::service::RequestContext;
+use serde_json::Value;
+
+use super::arguments::{Ids, InProject, Kinds, Limit, Message, OneId, Pages, Reason, Watching, read};
+use super::{Handler, ToolName};
+
+/// Why a call has no answer.
+pub(super) enum Stop {
+    /// A sentence that tells the agent what to do next.
+    Failed(String),
+    NeedsRoots,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl Handler {
+    pub(super) async fn run(
+        &self,
+        tool: ToolName,
+        request: &CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Value, Stop> {
+        let (broker, given) = (&self.broker, request.arguments.as_ref());
+        let caller = async || self.caller(read::<InProject>(given)?.project_id, request, context).await;
+        let list = async |filter| {
+            let Pages { session_id, cursor } = read(given)?;
+            let paging = read::<Limit>(given)?.paging(cursor)?;
+            Ok(to_value(&broker.list(&caller().await?, session_id, filter, paging).await?))
+        };
+        let apply = async |action| {
+            let outcome = broker.apply(&caller().await?, read::<Ids>(given)?.all(), action).await?;
+            match outcome.results.iter().map(|result| result.error.as_deref()).collect::<Option<Vec<_>>>() {
+                Some(all_failed) => Err(Stop::Failed(all_failed.join("\n"))),
+                None => Ok(to_value(&outcome)),
+            }
+        };
+        match tool {
+            ToolName::GetPendingEdits => list(Filter { only_open: true, ..Filter::default() }).await,
+            ToolName::ListAllAnnotations => {
+                let Kinds { status, kind } = read(given)?;
+                list(Filter { only_open: false, status, kind }).await
+            }
+            ToolName::GetEditDetails => {
+                let OneId { id } = read(given)?;
+                Ok(fit_details(&broker.details(&caller().await?, id).await?))
+            }
+            ToolName::ExportAllAnnotations => {
+                let Pages { session_id, cursor } = read(given)?;
+                let paging = Paging::Page { cursor, limit: MAX_LIMIT };
+                Ok(to_value(&broker.export(&caller().await?, session_id, paging).await?))
+            }
+            ToolName::AcknowledgeEdit => apply(Action::Acknowledge).await,
+            ToolName::ResolveEdit => {
+                apply(Action::Resolve { message: read::<Message>(given)?.message }).await
+            }
+            ToolName::DismissEdit => apply(Action::Dismiss { reason: read::<Reason>(given)?.reason }).await,
+            ToolName::WatchEdits => {
+                let watch = read::<Watching>(given)?.into_request()?;
+                Ok(to_value(&broker.watch(&caller().await?, watch).await?))
+            }
+            // An agent whose own folder is unclear needs this list most, so that is no failure here.
+            ToolName::ListProjects => Ok(to_value(&broker.projects(caller().await.ok().as_ref()).await?)),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The local socket. A connection's first line says whether MCP or a control call follows.
+
+use std::io;
+use std::time::Duration;
+
+use redline_ipc::Greeting;
+use serde::de::DeserializeOwned;
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::task::JoinSet;
+
+use crate::{Instance, control, mcp};
+
+const MAX_LINE_BYTES: u64 = 1024 * 1024;
+/// Accepting fails when the process is out of file handles, and retrying at once would spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+pub(crate) async fn serve(listener: UnixListener, instance: Instance) {
+    let mut connections = JoinSet::new();
+    loop {
+        tokio::select! {
+            accepted = listener.accept() => match accepted {
+                Ok((stream, _)) => drop(connections.spawn(converse(stream, instance.clone()))),
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
+            },
+            Some(ended) = connections.join_next() => {
+                if let Ok(Err(error)) = ended {
+                    tracing::debug!(kind = %error.kind(), "a connection failed");
+                }
+            }
+        }
+    }
+}
+
+async fn converse(stream: UnixStream, instance: Instance) -> io::Result<()> {
+    let (reader, mut writer) = stream.into_split();
+    let mut reader = BufReader::new(reader);
+    match read_message(&mut reader).await? {
+        Greeting::Agent(greeting) => mcp::serve(instance.broker, greeting, reader, writer).await,
+        Greeting::Control => {
+            let answer = control::answer(&instance, read_message(&mut reader).await).await;
+            writer.write_all(answer.as_bytes()).await
+        }
+    }
+}
+
+async fn read_message<T: DeserializeOwned>(reader: &mut (impl AsyncBufRead + Unpin)) -> io::Result<T> {
+    let mut line = Vec::new();
+    reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await?;
+    Ok(serde_json::from_slice(&line)?)
+}
