@@ -7,20 +7,30 @@ use crate::json;
 use crate::model::Details;
 use crate::text::clip;
 
+/// Enough for a summary or an ordinary comment.
+const USEFUL_STRING_BYTES: usize = 1000;
 /// Longer than any id, time or enum value, so that those are never cut.
 const SHORTEST_STRING_BYTES: usize = 120;
 const MOST_NAMES: usize = 30;
 const NAME_CHARS: usize = 60;
 
-/// Whole if it fits. Otherwise the longest strings are cut, then the longest lists, and `truncated` names them.
+/// Whole if it fits. Otherwise it is cut where that costs the least, and `truncated` names the places.
 pub fn fit_details(details: &Details) -> Value {
     let whole = json::to_value(details);
     if json::size(&whole) <= ANSWER_BYTES {
         return whole;
     }
-    largest_that_fits(SHORTEST_STRING_BYTES, |string_bytes| cut(&whole, string_bytes, usize::MAX))
-        .or_else(|| largest_that_fits(1, |items| cut(&whole, SHORTEST_STRING_BYTES, items)))
-        .unwrap_or_else(|| cut(&whole, SHORTEST_STRING_BYTES, 0))
+    let cut = |string_bytes, extra_items, items| {
+        let mut cutter = Cutter { string_bytes, extra_items, items, path: String::new(), names: Vec::new() };
+        let mut value = cutter.cut(&whole);
+        value["truncated"] = cutter.names.into();
+        value
+    };
+    largest_that_fits(USEFUL_STRING_BYTES, |string_bytes| cut(string_bytes, usize::MAX, usize::MAX))
+        .or_else(|| largest_that_fits(0, |extra_items| cut(USEFUL_STRING_BYTES, extra_items, usize::MAX)))
+        .or_else(|| largest_that_fits(SHORTEST_STRING_BYTES, |string_bytes| cut(string_bytes, 0, usize::MAX)))
+        .or_else(|| largest_that_fits(1, |items| cut(SHORTEST_STRING_BYTES, 0, items)))
+        .unwrap_or_else(|| cut(SHORTEST_STRING_BYTES, 0, 0))
 }
 
 fn largest_that_fits(smallest: usize, cut_at: impl Fn(usize) -> Value) -> Option<Value> {
@@ -37,15 +47,11 @@ fn largest_that_fits(smallest: usize, cut_at: impl Fn(usize) -> Value) -> Option
     Some(best)
 }
 
-fn cut(whole: &Value, string_bytes: usize, items: usize) -> Value {
-    let mut cutter = Cutter { string_bytes, items, path: String::new(), names: Vec::new() };
-    let mut value = cutter.cut(whole);
-    value["truncated"] = cutter.names.into();
-    value
-}
-
 struct Cutter {
     string_bytes: usize,
+    /// For lists and objects under `extra`, whose keys are of the page's choosing.
+    extra_items: usize,
+    /// For all other lists. Other objects keep their keys, as the schema requires.
     items: usize,
     path: String,
     names: Vec<String>,
@@ -53,16 +59,17 @@ struct Cutter {
 
 impl Cutter {
     fn cut(&mut self, value: &Value) -> Value {
+        let extra_items = self.path.starts_with(".extra").then_some(self.extra_items);
         match value {
             Value::String(text) => self.cut_string(text).into(),
             Value::Array(items) => {
-                self.note_if(items.len() > self.items);
-                let kept = items.iter().take(self.items).enumerate();
-                kept.map(|(index, item)| self.cut_inside(&format!("[{index}]"), item)).collect()
+                let kept = extra_items.unwrap_or(self.items);
+                self.note_if(items.len() > kept);
+                let items = items.iter().take(kept).enumerate();
+                items.map(|(index, item)| self.cut_inside(&format!("[{index}]"), item)).collect()
             }
             Value::Object(fields) => {
-                // Only `extra` has keys of the page's choosing; elsewhere the schema needs them all.
-                let kept = if self.path.starts_with(".extra") { self.items } else { usize::MAX };
+                let kept = extra_items.unwrap_or(usize::MAX);
                 self.note_if(fields.len() > kept);
                 let fields = fields.iter().take(kept);
                 let cut =

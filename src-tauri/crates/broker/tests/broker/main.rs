@@ -1,0 +1,11 @@
+//! The broker's rules, through its own methods on a real store.
+#![cfg(test)]
+
+mod dialects;
+mod export;
+mod properties;
+mod resends;
+mod store;
+mod support;
+mod tokens;
+mod watch;

@@ -1,0 +1,163 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+use redline_broker::model::{Details, Kind, OutcomeItem, Summary};
+use redline_broker::*;
+use serde_json::{Value, json};
+
+const START_MS: i64 = 1_772_366_400_000;
+
+pub struct World {
+    /// `None` only during a restart.
+    broker: Option<Broker>,
+    elapsed_ms: Arc<AtomicI64>,
+    max_open: u32,
+    home: tempfile::TempDir,
+}
+
+impl World {
+    pub fn new() -> Self {
+        Self::with_max_open(50_000)
+    }
+
+    pub fn with_max_open(max_open: u32) -> Self {
+        let mut world =
+            Self { broker: None, elapsed_ms: Arc::default(), max_open, home: tempfile::tempdir().unwrap() };
+        world.restart();
+        world
+    }
+
+    pub fn broker(&self) -> &Broker {
+        self.broker.as_ref().unwrap()
+    }
+
+    pub fn store_path(&self) -> PathBuf {
+        self.home.path().join("redline.db")
+    }
+
+    pub fn stop(&mut self) {
+        self.broker = None;
+    }
+
+    pub fn open(&self) -> Result<Broker> {
+        let elapsed_ms = Arc::clone(&self.elapsed_ms);
+        Broker::open(Options {
+            clock: Arc::new(move || {
+                Time::from_epoch_ms(START_MS + elapsed_ms.load(Ordering::SeqCst)).unwrap()
+            }),
+            max_open_per_project: self.max_open,
+            ..Options::new(self.store_path(), self.home.path().into())
+        })
+    }
+
+    pub fn restart(&mut self) {
+        self.stop();
+        self.broker = Some(self.open().unwrap());
+    }
+
+    pub fn advance(&self, by: Duration) {
+        self.elapsed_ms.fetch_add(by.as_millis() as i64, Ordering::SeqCst);
+    }
+
+    pub fn project(&self, name: &str) -> PathBuf {
+        let root = self.home.path().join(name);
+        std::fs::create_dir_all(root.join("src")).unwrap();
+        for file in ["package.json", "src/Button.jsx"] {
+            std::fs::write(root.join(file), "").unwrap();
+        }
+        root
+    }
+
+    /// A page load in the project's one browser tab.
+    pub async fn page(&self, project: &str) -> Grant {
+        self.bootstrap(json!({ "projectFingerprint": { "path": self.project(project) } })).await
+    }
+
+    pub async fn bootstrap(&self, body: Value) -> Grant {
+        self.broker().bootstrap(None, "Test/1", body.to_string().as_bytes()).await.unwrap()
+    }
+
+    pub async fn post(&self, page: &Grant, body: &Value) -> Result<String> {
+        Ok(self.broker().ingest(post(page, body)).await?.to_string())
+    }
+
+    pub async fn send(&self, page: &Grant, body: &Value) -> String {
+        self.post(page, body).await.unwrap()
+    }
+
+    pub fn connect(&self, name: &str) -> AgentConnection {
+        let connection = self.broker().connect_agent(name.to_owned().into(), 1);
+        connection.agent().set_name(name);
+        connection
+    }
+
+    pub async fn caller(&self, actor: Actor, page: &Grant) -> Caller {
+        self.broker().caller_in(actor, page.project_id.to_string()).await.unwrap()
+    }
+
+    /// The user, outside any project.
+    pub async fn user(&self) -> Caller {
+        self.broker().caller_from(Actor::User, &[]).await.unwrap()
+    }
+
+    pub async fn details(&self, id: &str) -> Details {
+        self.broker().details(&self.user().await, id.to_owned()).await.unwrap()
+    }
+
+    pub async fn apply(&self, caller: &Caller, id: &str, action: Action) -> OutcomeItem {
+        self.broker().apply(caller, vec![id.to_owned()], action).await.unwrap().results.remove(0)
+    }
+}
+
+pub const RESOLVE: Action = Action::Resolve { message: None };
+pub const DISMISS: Action = Action::Dismiss { reason: None };
+
+pub fn credentials(page: &Grant) -> Credentials {
+    Credentials { token: Some(page.access_token.clone()), origin: None }
+}
+
+pub fn post(page: &Grant, body: &Value) -> Post {
+    let kind = if body.get("commentText").is_some() { Kind::Comment } else { Kind::Edit };
+    Post { credentials: credentials(page), kind, idempotency_key: None, body: body.to_string().into_bytes() }
+}
+
+/// A body in the published overlay's dialect that asks for nothing, with `fields` set on top.
+pub fn body(fields: Value) -> Value {
+    let mut body = json!({
+        "element": { "tagName": "button", "domSelector": "#buy", "classList": ["px-4"], "textPreview": "Buy" },
+        "source": { "file": "/[project]/src/Button.jsx", "line": 8, "column": 5 },
+        "reactStack": [{ "name": "Button" }],
+        "exportMarkdown": "@<Button>",
+    });
+    body.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    body
+}
+
+/// An edit of an element that no other number's edit is about.
+pub fn numbered_edit(number: usize) -> Value {
+    body(json!({ "element": { "tagName": "p", "domSelector": format!("#p{number}") }, "deleted": true }))
+}
+
+pub fn styles(declarations: &[(&str, &str)]) -> Value {
+    declarations
+        .iter()
+        .map(|(property, value)| json!({ "cssProperty": property, "cssValue": value }))
+        .collect()
+}
+
+pub fn flat_move(after: &str) -> Value {
+    json!({
+        "fromParentName": "nav", "fromParentSelector": "#nav", "fromSiblingAfterSelector": "#help",
+        "toParentName": "nav", "toParentSelector": "#nav", "toSiblingBefore": "a", "toSiblingBeforeSelector": after,
+    })
+}
+
+pub fn watch_request(from: WatchFrom, timeout: Duration) -> WatchRequest {
+    WatchRequest { session: None, from, timeout, settle: Duration::from_millis(40) }
+}
+
+pub fn ids(annotations: &[Summary]) -> Vec<String> {
+    annotations.iter().map(|annotation| annotation.id.to_string()).collect()
+}
