@@ -1,0 +1,106 @@
+// The main job, through the real parts: Vite, the overlay in Chromium, both programs, and the official clients.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connectAgent, idsOf } from "../support/agent.js";
+import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
+import { World } from "../support/world.js";
+
+test("edits made in the real overlay reach their own project's agent and no other", async (t) => {
+  const world = await World.running(t);
+  const [shop, blog] = [await startSampleApp(world, "shop"), await startSampleApp(world, "blog")];
+  const browser = await launchBrowser(world);
+  const overlay = await Overlay.open(browser, shop.url);
+  const agent = await connectAgent(world, shop.root);
+  const neighbour = await connectAgent(world, blog.root, { era: "stateless" });
+  const neighbourWatch = neighbour.call("watch_edits", { timeoutSeconds: 600 });
+  const sent = [];
+  let cursor;
+
+  /** The agent's loop around one thing that the user does. Returns the details that it read. */
+  async function handle(act) {
+    const watching = agent.call("watch_edits", { cursor, timeoutSeconds: 50 });
+    const id = await act();
+    const watch = await watching;
+    assert.deepEqual(idsOf(watch), [id]);
+    cursor = watch.cursor;
+    sent.push(id);
+
+    const details = await agent.call("get_edit_details", { id });
+    const acknowledged = await agent.call("acknowledge_edit", { id });
+    assert.deepEqual(acknowledged, { ok: true, results: [{ id, status: "acknowledged", changed: true }] });
+    const resolved = await agent.call("resolve_edit", { id, message: "Done." });
+    assert.deepEqual(resolved, { ok: true, results: [{ id, status: "resolved", changed: true }] });
+    return details;
+  }
+
+  await t.test("a button's padding", async () => {
+    const details = await handle(async () => {
+      await overlay.select("#shop");
+      await overlay.setPadding(32);
+      return overlay.sendEdit();
+    });
+    assert.equal(details.summary, '<button> "Find your plant": padding-inline 32px (px-8)');
+    assert.deepEqual(details.source, {
+      fileName: "src/components/Button.tsx",
+      lineNumber: 5,
+      columnNumber: 5,
+    });
+  });
+
+  await t.test("the same edit sent again stays resolved", async () => {
+    assert.equal(await overlay.sendEdit(), sent[0]);
+    const details = await agent.call("get_edit_details", { id: sent[0] });
+    assert.equal(details.status, "resolved");
+    assert.ok(details.sentAgainAt);
+  });
+
+  await t.test("a text", async () => {
+    const details = await handle(async () => {
+      await overlay.select("#tagline");
+      await overlay.setText("Green things, delivered 🪴");
+      return overlay.sendEdit();
+    });
+    assert.deepEqual(details.textChange, {
+      originalText: "Hardy, pet-safe and potted before they reach your door.",
+      newText: "Green things, delivered 🪴",
+    });
+    assert.equal(details.source.fileName, "src/components/Hero.tsx");
+  });
+
+  await t.test("a move", async () => {
+    const details = await handle(async () => {
+      await overlay.select("#palm");
+      await overlay.dragPast("#zebra");
+      return overlay.sendEdit();
+    });
+    assert.match(details.summary, /: move after #zebra in #shelf$/);
+    assert.equal(details.moveIntent.from.placement.after.selector, "#pilea");
+    assert.equal(details.moveIntent.to.parent.source.file, "src/components/PlantShelf.tsx");
+  });
+
+  await t.test("a comment with a reply", async () => {
+    const details = await handle(() =>
+      overlay.sendComment("#delivery", "Make this stand out.", "Bold is enough."),
+    );
+    assert.equal(details.type, "comment");
+    assert.equal(details.commentText, "Make this stand out.");
+    assert.deepEqual(
+      details.thread.map(({ author, text }) => [author, text]),
+      [["user", "Bold is enough."]],
+    );
+  });
+
+  await t.test("the other project saw none of them, and gets its own", async () => {
+    const blogOverlay = await Overlay.open(browser, blog.url);
+    await blogOverlay.select("#shop");
+    await blogOverlay.setPadding(32);
+    const own = await blogOverlay.sendEdit();
+
+    assert.deepEqual(idsOf(await neighbourWatch), [own]);
+    assert.deepEqual(idsOf(await neighbour.call("list_all_annotations")), [own]);
+    assert.match(await neighbour.refusal("get_edit_details", { id: sent[0] }), /another project/);
+    assert.deepEqual(idsOf(await agent.call("list_all_annotations", { status: "resolved" })), sent);
+    assert.deepEqual(idsOf(await agent.call("get_pending_edits")), []);
+  });
+});

@@ -1,0 +1,153 @@
+// A throwaway machine for one test: its own HOME, its own Redline on a free port, and projects in it.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+
+export const CHECKOUT = resolve(import.meta.dirname, "../..");
+const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
+export const REDLINE = join(PROGRAMS, "redline");
+export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
+
+export class World {
+  #cleanups = [];
+
+  constructor() {
+    // Not the system's temporary folder, whose path on macOS is too long for a socket.
+    this.home = realpathSync(mkdtempSync("/tmp/redline-"));
+    this.redlineHome = join(this.home, "rl");
+    this.env = { PATH: process.env.PATH, HOME: this.home, REDLINE_HOME: this.redlineHome };
+    this.port = 0;
+    this.onClose(() => rmSync(this.home, { recursive: true, force: true }));
+  }
+
+  /** A world that ends with the test `t`, with Redline not yet running. */
+  static stopped(t) {
+    const world = new World();
+    t.after(() => world.close());
+    return world;
+  }
+
+  static async running(t, env) {
+    const world = World.stopped(t);
+    await world.serve(env);
+    return world;
+  }
+
+  onClose(cleanup) {
+    this.#cleanups.unshift(cleanup);
+  }
+
+  async close() {
+    for (const cleanup of this.#cleanups) await cleanup();
+  }
+
+  spawn(command, args, { cwd = this.home, env } = {}) {
+    const child = spawn(command, args, { cwd, env: { ...this.env, ...env } });
+    this.onClose(() => stop(child, "SIGKILL"));
+    return child;
+  }
+
+  /** Starts Redline, on the port that it had before if it has run. */
+  async serve(env) {
+    this.broker = this.spawn(REDLINE, ["serve"], { env: { REDLINE_PORT: String(this.port), ...env } });
+    this.port = Number(await printed(this.broker, /127\.0\.0\.1:(\d+)\n/));
+  }
+
+  async restart(signal) {
+    await stop(this.broker, signal);
+    await this.serve();
+  }
+
+  async run(command, args, { input = "", ...options } = {}) {
+    const child = this.spawn(command, args, options);
+    // A program may exit without reading its input.
+    child.stdin.on("error", () => {}).end(input);
+    const [stdout, stderr, [code]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "exit"),
+    ]);
+    return { code, stdout, stderr };
+  }
+
+  redline(args, options) {
+    return this.run(REDLINE, args, options);
+  }
+
+  async json(args, options) {
+    const { code, stdout, stderr } = await this.redline([...args, "--json"], options);
+    assert.equal(code, 0, stderr);
+    return JSON.parse(stdout);
+  }
+
+  folder(name, files = {}) {
+    const root = join(this.home, name);
+    mkdirSync(root, { recursive: true });
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), content);
+    }
+    return root;
+  }
+
+  /** A git repository with one commit. */
+  project(name, files = { "package.json": "{}", "src/Button.jsx": "" }) {
+    const root = this.folder(name, files);
+    this.git(root, "init", "-q");
+    this.git(root, "add", ".");
+    this.git(root, "commit", "-qm", "Start");
+    return root;
+  }
+
+  git(cwd, ...args) {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+    execFileSync("git", [...identity, ...args], { cwd, env: this.env, stdio: "pipe" });
+  }
+
+  /** A process that listens on a port from `cwd`, as a dev server does. */
+  async devServer(cwd, { port = 0, host = "127.0.0.1", title = "node" } = {}) {
+    const script = `process.title = ${JSON.stringify(title)};
+      require("net").createServer().listen(${port}, "${host}", function () { console.log(this.address().port); });`;
+    const child = this.spawn(process.execPath, ["-e", script], { cwd });
+    const bound = Number(await printed(child, /(\d+)\n/));
+    return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
+  }
+}
+
+export async function stop(child, signal = "SIGTERM") {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  child.kill(signal);
+  await once(child, "exit");
+}
+
+/** Resolves with the first group of `pattern` once the child has printed it. */
+export function printed(child, pattern) {
+  return new Promise((found, failed) => {
+    let output = "";
+    const read = (chunk) => {
+      const match = (output += chunk).match(pattern);
+      if (match) found(match[1]);
+    };
+    child.stdout.on("data", read);
+    child.stderr.on("data", (chunk) => (output += chunk));
+    child.on("close", (code) =>
+      failed(new Error(`exited with ${code} before printing ${pattern}:\n${output}`)),
+    );
+  });
+}
+
+/** For state that has no event which a test could wait on. */
+export async function eventually(check) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (attempt === 200) throw error;
+      await new Promise((later) => setTimeout(later, 50));
+    }
+  }
+}
