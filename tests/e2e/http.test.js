@@ -182,7 +182,9 @@ test("the log holds no token or page text, even at its most verbose", async (t) 
   const { world, root, page } = await setUp(t, { REDLINE_LOG: "trace" });
   const id = await page.send("comment", comment("private words"));
   await page.post(EDIT, edit("a", { changes: "private words" }));
-  await (await connectAgent(world, root)).call("get_edit_details", { id });
+  const agent = await connectAgent(world, root);
+  await agent.call("get_edit_details", { id });
+  await agent.client.close();
   await stop(world.broker);
 
   const logs = join(world.redlineHome, "logs");

@@ -10,7 +10,8 @@ pub(super) fn read_location(fields: &mut Fields, key: &str) -> Result<Option<Loc
 
 /// A number that is no line or column counts as unknown: the edit is still worth having.
 pub(super) fn read_position(fields: &mut Fields, key: &str) -> Result<Option<u32>> {
-    Ok(fields.number(key)?.and_then(|number| number.as_u64()?.try_into().ok()))
+    let number = fields.number(key)?.and_then(|number| number.as_f64());
+    Ok(number.filter(|number| f64::from(*number as u32) == *number).map(|number| number as u32))
 }
 
 fn from_object(fields: &mut Fields) -> Result<Location> {

@@ -48,6 +48,7 @@ async fn every_shape_of_source_reads_alike() {
     let whole = at("src/Button.jsx", json!(3), json!(4));
     for (fields, source) in [
         (json!({ "source": whole }), whole.clone()),
+        (json!({ "source": { "file": "src/Button.jsx", "line": 3.0, "column": 4.0 } }), whole.clone()),
         (json!({ "source": "/[project]/src/Button.jsx:3:4" }), whole.clone()),
         (
             json!({ "source": "/wrong/root.jsx:1:1", "rawSource": { "file": "/src/Button.jsx", "line": 3, "column": 4 } }),
