@@ -91,6 +91,28 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_closest_binding_gets_the_connection() {
+        let listener = |socket: &&str| Listener {
+            process: listeners::Process { pid: 1, name: String::new(), path: String::new() },
+            socket: socket.parse().unwrap(),
+            protocol: Protocol::TCP,
+            state: SocketState::Listen,
+        };
+        for (address, bound, expected) in [
+            ("127.0.0.1", ["[::]:80", "0.0.0.0:80", "127.0.0.1:80"], Some("127.0.0.1:80")),
+            ("127.0.0.1", ["[::]:80", "0.0.0.0:80", "[::1]:80"], Some("0.0.0.0:80")),
+            ("127.0.0.1", ["[::]:80", "127.0.0.2:80", "[::1]:80"], Some("[::]:80")),
+            ("::1", ["[::]:80", "127.0.0.1:80", "[::1]:80"], Some("[::1]:80")),
+            ("::1", ["0.0.0.0:80", "127.0.0.1:80", "127.0.0.2:80"], None),
+        ] {
+            let listening: Vec<Listener> = bound.iter().map(listener).collect();
+            let reached =
+                reached_at(address.parse().unwrap(), &listening).map(|found| found.socket.to_string());
+            assert_eq!(reached.collect::<Vec<_>>(), Vec::from_iter(expected), "{address} among {bound:?}");
+        }
+    }
+
+    #[test]
     fn forwarders_are_known_by_whole_words() {
         for program in
             ["/usr/bin/docker-proxy", "com.docker.backend", "ssh", "OrbStack Helper", "nginx: worker"]

@@ -25,16 +25,23 @@ impl Brief {
     pub fn of(content: &Content) -> Self {
         Self {
             line: clip(&format!("{}: {}", subject(content), request(content)), LINE_CHARS),
-            source: content.source.as_ref().map(|source| Source {
-                file_name: clip(&source.file, FILE_CHARS),
-                line_number: source.line,
-                column_number: source.column,
-            }),
+            source: source(content, FILE_CHARS),
             scope: content.scope,
-            call_site: (content.call_site.as_ref())
-                .map(|site| position(&clip(&site.file, FILE_CHARS), site.line, None)),
+            call_site: call_site(content, FILE_CHARS),
         }
     }
+}
+
+pub(crate) fn source(content: &Content, file_chars: usize) -> Option<Source> {
+    content.source.as_ref().map(|source| Source {
+        file_name: clip(&source.file, file_chars),
+        line_number: source.line,
+        column_number: source.column,
+    })
+}
+
+pub(crate) fn call_site(content: &Content, file_chars: usize) -> Option<String> {
+    content.call_site.as_ref().map(|site| position(&clip(&site.file, file_chars), site.line, None))
 }
 
 /// The element as it still reads in the source, which after a text edit is not what the page shows.

@@ -1,7 +1,8 @@
 use super::{Broker, Caller};
 use crate::Result;
-use crate::model::Details;
+use crate::model::{Details, Summary};
 use crate::render::markdown::Section;
+use crate::render::summary;
 use crate::store::{annotations, history};
 
 impl Broker {
@@ -22,7 +23,14 @@ impl Broker {
                 }
                 .render(),
             };
+            // A list's row holds long paths only in part.
+            let summary = Summary {
+                source: summary::source(&content, usize::MAX),
+                call_site: summary::call_site(&content, usize::MAX),
+                ..caller.summarise(annotation.clone())
+            };
             Ok(Details {
+                summary,
                 element: content.element,
                 react_stack: content.react_stack,
                 changes: content.changes,
@@ -34,12 +42,11 @@ impl Broker {
                 comment_text: content.comment_text,
                 thread: content.replies,
                 history: history::of(db, annotation.number)?,
-                follows: annotation.follows.clone(),
-                superseded_by: annotation.superseded_by.clone(),
+                follows: annotation.follows,
+                superseded_by: annotation.superseded_by,
                 sent_again_at: annotation.sent_again_at,
                 extra: Some(content.extra).filter(|extra| !extra.is_empty()),
                 truncated: None,
-                summary: caller.summarise(annotation),
             })
         });
         details.await

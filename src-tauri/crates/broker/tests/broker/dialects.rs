@@ -62,6 +62,7 @@ async fn every_shape_of_source_reads_alike() {
             json!({ "source": { "file": "/[project]/src/Gone.jsx", "line": -1 } }),
             at("/[project]/src/Gone.jsx", Value::Null, Value::Null),
         ),
+        (json!({ "source": "long/".repeat(300) }), at(&"long/".repeat(300), Value::Null, Value::Null)),
         (json!({ "source": null }), Value::Null),
     ] {
         assert_eq!(read_back(fields.clone()).await["source"], source, "{fields}");
