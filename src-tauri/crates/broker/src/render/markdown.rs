@@ -3,7 +3,7 @@
 //! Page text stands only inside a code fence and never at the start of a line, so it can neither
 //! close the fence nor pass for one of Redline's own lines.
 
-use super::position;
+use super::{position, summary};
 use crate::json;
 use crate::model::{Anchor, Classification, Content, Frame, Kind, MoveIntent, Scope};
 use crate::text::{clip, escape, inline};
@@ -112,9 +112,7 @@ impl Lines {
             Some(Scope::Component) => self.field("scope", "component (every use of the component)"),
             None => {}
         }
-        if let Some(site) = &content.call_site {
-            self.field("call_site", &position(&site.file, site.line, None));
-        }
+        self.field("call_site", &summary::call_site(content, usize::MAX).unwrap_or_default());
         let frames: Vec<String> = content.react_stack.iter().take(FRAMES_SHOWN).map(frame_label).collect();
         self.field("components", &frames.join(" in "));
         self.field("selector", &content.element.dom_selector);

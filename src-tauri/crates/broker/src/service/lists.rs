@@ -3,10 +3,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::caller::MISPLACED_WARNING;
-use super::overview::{hint, related};
+use super::overview::Elsewhere;
 use super::paging::Cursor;
 use super::{Broker, Caller, Paging};
-use crate::model::{Export, List, Surroundings};
+use crate::model::{Export, List};
 use crate::render::markdown::{self, Section};
 use crate::store::annotations::{self, Annotation};
 use crate::{Filter, Result, json};
@@ -23,11 +23,12 @@ impl Broker {
         let caller = caller.clone();
         let list = self.0.store.read(move |db| {
             let view = caller.view(db, session.as_deref())?;
+            let elsewhere = Elsewhere::than(db, &view.project)?;
             let mut list = List {
                 project: view.project.to_name(),
                 annotations: Vec::new(),
                 next_cursor: None,
-                surroundings: Surroundings { related: related(db, &view.project)?, hint: None },
+                surroundings: elsewhere.without_hint(),
             };
             let mut room = paging.room(json::size(&list));
             let mut last = after;
@@ -43,7 +44,7 @@ impl Broker {
                 Ok(Continue(()))
             })?;
             if list.annotations.is_empty() {
-                list.surroundings.hint = Some(hint(db, &view.project)?);
+                list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
             }
             Ok(list)
         });
@@ -79,8 +80,8 @@ impl Broker {
                 Ok(Continue(()))
             })?;
             if last == 0 {
-                export.markdown =
-                    format!("# No open annotations\n\n```text\n{}\n```\n", hint(db, &view.project)?);
+                let hint = Elsewhere::than(db, &view.project)?.hint(db, &view.project)?;
+                export.markdown = format!("# No open annotations\n\n```text\n{hint}\n```\n");
             }
             Ok(export)
         });

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::{Broker, Caller};
-use crate::model::{ProjectOverview, Projects, Related};
+use crate::model::{ProjectOverview, Projects, Related, Surroundings};
 use crate::store::projects::{self, Project};
 use crate::store::sessions;
 use crate::text::{clip, count, inline};
@@ -30,36 +30,45 @@ impl Broker {
     }
 }
 
-pub(super) fn related(db: &Connection, project: &Project) -> Result<Option<Vec<Related>>> {
-    let related: Vec<Related> = (projects::with_open_work(db)?.into_iter())
-        .filter(|other| other.is_related_to(project))
-        .take(RELATED_LISTED)
-        .map(|other| Related {
-            project_id: other.id,
-            root: clip(&other.root.unwrap_or_default(), ROOT_CHARS),
-            open: other.open,
-        })
-        .collect();
-    Ok(Some(related).filter(|related| !related.is_empty()))
+/// The projects with open work that a caller in one project is told about.
+pub(super) struct Elsewhere {
+    related: Vec<Project>,
+    unlinked: Vec<Project>,
 }
 
-/// Says why an answer is empty, and where else edits wait.
-pub(super) fn hint(db: &Connection, project: &Project) -> Result<String> {
-    let busy = projects::with_open_work(db)?;
-    let unlinked = busy.iter().filter(|other| other.root.is_none() && other.id != project.id);
-    let related = busy.iter().filter(|other| other.is_related_to(project));
-    let elsewhere: Vec<String> = (unlinked.take(NAMED_IN_HINT).map(unlinked_sentence))
-        .chain(related.take(NAMED_IN_HINT).map(related_sentence))
-        .collect();
-    Ok(if !elsewhere.is_empty() {
-        format!("Nothing here, but edits wait elsewhere. {}", elsewhere.join(" "))
-    } else if sessions::any_in(db, &project.id)? {
-        "Nothing new. Edits appear when the user sends them from the page.".to_owned()
-    } else {
-        "No browser has ever connected to this project. Run its dev server with the made-refine overlay \
-         pointed at Redline, and send an edit."
-            .to_owned()
-    })
+impl Elsewhere {
+    pub fn than(db: &Connection, project: &Project) -> Result<Self> {
+        let (related, mut unlinked): (Vec<_>, Vec<_>) =
+            projects::with_open_work(db)?.into_iter().partition(|other| other.is_related_to(project));
+        unlinked.retain(|other| other.root.is_none() && other.id != project.id);
+        Ok(Self { related, unlinked })
+    }
+
+    /// For an answer that holds annotations.
+    pub fn without_hint(&self) -> Surroundings {
+        let related = self.related.iter().take(RELATED_LISTED).map(|other| Related {
+            project_id: other.id.clone(),
+            root: clip(other.root.as_deref().unwrap_or_default(), ROOT_CHARS),
+            open: other.open,
+        });
+        Surroundings { related: (!self.related.is_empty()).then(|| related.collect()), hint: None }
+    }
+
+    /// Says why an answer is empty, and where else edits wait.
+    pub fn hint(&self, db: &Connection, project: &Project) -> Result<String> {
+        let sentences: Vec<String> = (self.unlinked.iter().take(NAMED_IN_HINT).map(unlinked_sentence))
+            .chain(self.related.iter().take(NAMED_IN_HINT).map(related_sentence))
+            .collect();
+        Ok(if !sentences.is_empty() {
+            format!("Nothing here, but edits wait elsewhere. {}", sentences.join(" "))
+        } else if sessions::any_in(db, &project.id)? {
+            "Nothing new. Edits appear when the user sends them from the page.".to_owned()
+        } else {
+            "No browser has ever connected to this project. Run its dev server with the made-refine overlay \
+             pointed at Redline, and send an edit."
+                .to_owned()
+        })
+    }
 }
 
 fn unlinked_sentence(project: &Project) -> String {

@@ -12,7 +12,7 @@ use tokio::sync::broadcast::Receiver;
 use tokio::time::{Instant, timeout_at};
 
 use super::caller::View;
-use super::overview::{hint, related};
+use super::overview::Elsewhere;
 use super::paging::{Cursor, Room};
 use super::{Actor, Broker, Caller, DEFAULT_LIMIT, Event};
 use crate::model::{Summary, Surroundings, Watch};
@@ -80,9 +80,10 @@ impl Broker {
             }
             // Edits may have gathered elsewhere during the wait, so the hint is made only now.
             let surroundings = self.0.store.read(move |db| {
+                let elsewhere = Elsewhere::than(db, &view.project)?;
                 Ok(Surroundings {
-                    related: related(db, &view.project)?,
-                    hint: Some(hint(db, &view.project)?),
+                    hint: Some(elsewhere.hint(db, &view.project)?),
+                    ..elsewhere.without_hint()
                 })
             });
             return Ok(Watch { surroundings: surroundings.await?, ..watch });
@@ -106,7 +107,7 @@ fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom) -> Resu
         },
         WatchFrom::Unseen | WatchFrom::Since(_) => seen.floor,
     };
-    let surroundings = Surroundings { related: related(db, &view.project)?, hint: None };
+    let surroundings = Elsewhere::than(db, &view.project)?.without_hint();
     let mut room = Room::on_page(DEFAULT_LIMIT, json::size(&surroundings));
     let mut look = Look { found: Vec::new(), cursor: end, seen_floor: end, surroundings };
     annotations::scan_queue(db, &view.project.id, after, |annotation| {
