@@ -19,7 +19,7 @@ const ERA = {
   },
 };
 export const ERAS = Object.keys(ERA);
-export const MAX_ANSWER_BYTES = 28 * 1024;
+const MAX_ANSWER_BYTES = 28 * 1024;
 
 export async function connectAgent(
   world,

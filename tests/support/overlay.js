@@ -40,8 +40,8 @@ export class Overlay {
   /** The bodies that the page has posted, byte for byte. */
   sent = [];
 
-  static async open(browser, url, options) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  static async open(browser, url) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(url);
     await page.locator(part("toolbar")).waitFor();
     await page.keyboard.press("Control+.");

@@ -5,13 +5,13 @@ import { randomUUID } from "node:crypto";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 
-export function http(world, path, { method = "POST", headers = {}, body, host = "127.0.0.1" } = {}) {
+export function http(world, path, { method = "POST", headers = {}, body } = {}) {
   const given = Object.entries({ "content-type": "application/json", ...headers }).filter(
     ([, value]) => value,
   );
   return new Promise((answered, failed) => {
     const options = {
-      host,
+      host: "127.0.0.1",
       port: world.port,
       path,
       method,

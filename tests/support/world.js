@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
 const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
-export const REDLINE = join(PROGRAMS, "redline");
+const REDLINE = join(PROGRAMS, "redline");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
 
 export class World {
@@ -109,9 +109,9 @@ export class World {
   }
 
   /** A process that listens on a port from `cwd`, as a dev server does. */
-  async devServer(cwd, { port = 0, host = "127.0.0.1", title = "node" } = {}) {
+  async devServer(cwd, { port = 0, title = "node" } = {}) {
     const script = `process.title = ${JSON.stringify(title)};
-      require("net").createServer().listen(${port}, "${host}", function () { console.log(this.address().port); });`;
+      require("net").createServer().listen(${port}, "127.0.0.1", function () { console.log(this.address().port); });`;
     const child = this.spawn(process.execPath, ["-e", script], { cwd });
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
