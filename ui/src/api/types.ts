@@ -10,6 +10,12 @@ export type Classification = "existing_layout_move" | "layout_refactor";
 
 export type Confidence = "high" | "medium" | "low";
 
+export type ConnectedAgent = { name: string, project: string | null, 
+/**
+ * It holds a claim.
+ */
+working: boolean, };
+
 export type Details = { element: Element, reactStack: Array<Frame>, changes: Array<StyleChange>, textChange: TextChange | null, moveIntent: MoveIntent | null, movePlan?: MovePlan, deleted?: boolean, exportMarkdown: string, commentText?: string, 
 /**
  * What was said after the opening comment.
@@ -40,8 +46,6 @@ export type Kind = "edit" | "comment";
 
 export type LayoutPrescription = { recommendedSystem: string, intentPatterns: Array<string>, refactorSteps: Array<string>, styleSteps: Array<string>, itemSteps: Array<string>, };
 
-export type List = { project: ProjectName, annotations: Array<Summary>, nextCursor?: string, related?: Array<Related>, hint?: string, };
-
 export type Location = { file: string, line?: number, column?: number, };
 
 export type Message = { author: Author, text: string, at: Time, };
@@ -50,17 +54,9 @@ export type MoveIntent = { operationId: string, classification: Classification, 
 
 export type MovePlan = { operations: Array<MoveIntent>, affectedContainers: Array<Anchor>, orderingConstraints: Array<string>, notes: Array<string>, };
 
-export type Outcome = { 
-/**
- * True when none failed.
- */
-ok: boolean, results: Array<OutcomeItem>, };
+export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
 
-export type OutcomeItem = { id: string, 
-/**
- * Null when the id is unknown, or another project's.
- */
-status: Status | null, changed: boolean, claimedBy?: string, error?: string, };
+export type PageName = { origin: string, browser: string | null, };
 
 export type Place = { parent: Anchor, placement: Placement, };
 
@@ -74,6 +70,8 @@ before: Anchor | null,
  */
 after: Anchor | null, description: string, };
 
+export type ProjectGroup = { project: ProjectName, sessions: Array<SessionGroup>, };
+
 export type ProjectId = string;
 
 export type ProjectName = { id: ProjectId, name: string, 
@@ -82,21 +80,29 @@ export type ProjectName = { id: ProjectId, name: string,
  */
 root: string | null, };
 
-export type ProjectOverview = { open: number, sessions: Array<SessionOverview>, id: ProjectId, name: string, 
+export type RefusedPage = { origin: string, 
 /**
- * Null for an unlinked project.
+ * False for a file or a sandboxed frame, which has no origin to allow.
  */
-root: string | null, };
+canAllow: boolean, };
 
-export type Projects = { projects: Array<ProjectOverview>, };
-
-export type Related = { projectId: ProjectId, root: string, open: number, };
+export type Row = { id: AnnotationId, status: Status, createdAt: Time, 
+/**
+ * The nearest component, or else the element's tag.
+ */
+component: string, topic: Topic, change: string, source: Source | null, claimedBy: string | null, sentAgain: boolean, superseded: boolean, 
+/**
+ * It came through a link, and the project lacks its source file.
+ */
+misplaced: boolean, };
 
 export type Scope = "instance" | "component";
 
+export type SessionGroup = { id: SessionId, page: PageName, annotations: Array<AnnotationId>, };
+
 export type SessionId = string;
 
-export type SessionOverview = { id: SessionId, origin: string, lastSeenAt: Time, };
+export type Shelf = "open" | "resolved" | "dismissed";
 
 export type Source = { 
 /**
@@ -114,14 +120,12 @@ by: string, note?: string, };
 
 export type StyleChange = { cssProperty: string, cssValue: string, tailwindClass: string, };
 
-export type Summary = { id: AnnotationId, type: Kind, status: Status, sessionId: SessionId, createdAt: Time, 
-/**
- * One line that a simple edit can be applied from.
- */
-summary: string, source: Source | null, scope?: Scope, callSite?: string, claimedBy?: string, };
-
 export type TextChange = { originalText: string, newText: string, };
 
 export type Time = string;
+
+export type Topic = "comment" | "deletion" | "move" | "text" | "style" | "selection";
+
+export type UnlinkedPage = { origin: string, because: string, open: number, };
 
 export type VisualDelta = { x: number, y: number, };

@@ -122,7 +122,6 @@ pub struct ProjectName {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct List {
     pub project: ProjectName,
     pub annotations: Vec<Summary>,
@@ -134,7 +133,6 @@ pub struct List {
 
 /// Where else work waits, and why an answer is empty.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Surroundings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Vec<Related>>,
@@ -144,7 +142,6 @@ pub struct Surroundings {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Related {
     pub project_id: ProjectId,
     pub root: String,
@@ -170,7 +167,6 @@ pub struct Export {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outcome {
     /// True when none failed.
     pub ok: bool,
@@ -179,11 +175,9 @@ pub struct Outcome {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct OutcomeItem {
     pub id: String,
     /// Null when the id is unknown, or another project's.
-    #[cfg_attr(test, ts(optional = false))]
     pub status: Option<Status>,
     pub changed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -193,13 +187,11 @@ pub struct OutcomeItem {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Projects {
     pub projects: Vec<ProjectOverview>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProjectOverview {
     #[serde(flatten)]
     pub project: ProjectName,
@@ -209,7 +201,6 @@ pub struct ProjectOverview {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SessionOverview {
     pub id: SessionId,
     pub origin: String,

@@ -3,9 +3,11 @@
 mod answers;
 mod content;
 mod moves;
+mod review;
 #[cfg(test)]
 mod typescript;
 
 pub use answers::*;
 pub use content::*;
 pub use moves::*;
+pub use review::*;

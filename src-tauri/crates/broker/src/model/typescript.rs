@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Details, List, Outcome, Projects};
+use super::{Details, Overview, ProjectGroup, Row, Shelf};
 
 const TYPES_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/types.ts");
 
@@ -29,9 +29,10 @@ impl TypeVisitor for Declarations {
 fn the_committed_types_are_current() {
     let mut declarations = Declarations { config: Config::new(), by_name: BTreeMap::new() };
     declarations.visit::<Details>();
-    declarations.visit::<List>();
-    declarations.visit::<Outcome>();
-    declarations.visit::<Projects>();
+    declarations.visit::<Overview>();
+    declarations.visit::<ProjectGroup>();
+    declarations.visit::<Row>();
+    declarations.visit::<Shelf>();
     let generated = format!(
         "// Generated from the broker's model by `UPDATE_TYPES=1 cargo test -p redline-broker`.\n\n{}",
         declarations.by_name.into_values().collect::<Vec<_>>().join("\n")

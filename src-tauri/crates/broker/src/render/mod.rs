@@ -1,6 +1,7 @@
 //! Turns the model into text for agents and people.
 
 pub(crate) mod fit;
+pub(crate) mod glance;
 pub(crate) mod markdown;
 pub(crate) mod summary;
 

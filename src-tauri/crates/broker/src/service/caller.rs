@@ -52,6 +52,11 @@ pub(super) struct View {
 }
 
 impl Broker {
+    /// The user, in no one project: every whole id is in reach.
+    pub fn user(&self) -> Caller {
+        Caller { actor: Actor::User, projects: Vec::new(), agents: self.0.agents.clone() }
+    }
+
     /// A caller that named its project by id.
     pub async fn caller_in(&self, actor: Actor, project_id: String) -> Result<Caller> {
         let project = self.0.store.read(move |db| match projects::find(db, &project_id)? {
@@ -87,7 +92,7 @@ impl Broker {
             }
         }
         if let (Actor::Agent(agent), [only]) = (&actor, projects.as_slice()) {
-            *agent.project.lock() = Some(only.id.clone());
+            agent.set_project(only.id.clone());
         }
         Ok(Caller { actor, projects, agents: self.0.agents.clone() })
     }

@@ -7,7 +7,7 @@ use crate::model::{Outcome, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
 use crate::store::{Change, history};
 use crate::text::{clip, quote};
-use crate::{Error, Result};
+use crate::{AnnotationId, Error, Result};
 
 pub const MAX_IDS: usize = 200;
 const MAX_NOTE_CHARS: usize = 10_000;
@@ -34,7 +34,8 @@ impl Action {
 impl Broker {
     /// Applies `action` to each id. One that fails does not stop the others, and repeating is safe.
     pub async fn apply(&self, caller: &Caller, ids: Vec<String>, action: Action) -> Result<Outcome> {
-        if !(1..=MAX_IDS).contains(&ids.len()) {
+        // The limit keeps a tool's answer small. The user's "dismiss all" is one transaction.
+        if ids.is_empty() || (ids.len() > MAX_IDS && matches!(caller.actor, Actor::Agent(_))) {
             return Err(Error::invalid("id", format!("is required, or `ids` with 1 to {MAX_IDS} of them")));
         }
         if let Some((name, _)) = action.note().filter(|(_, note)| note.chars().count() > MAX_NOTE_CHARS) {
@@ -47,6 +48,28 @@ impl Broker {
             Ok(Outcome { ok: results.iter().all(|result| result.error.is_none()), results })
         });
         outcome.await
+    }
+
+    /// Gives each annotation that the user dismissed its earlier status back. Any other stays as it is.
+    pub async fn undo_dismissal(&self, ids: Vec<AnnotationId>) -> Result<()> {
+        let undone = self.0.store.write(move |change| {
+            for id in ids {
+                if let Some(annotation) = annotations::find(change.db, id.as_str())?
+                    && annotation.status == Status::Dismissed
+                    && let Some(earlier) = history::before_users_last_step(change.db, annotation.number)?
+                {
+                    annotations::restore(change, &annotation, earlier)?;
+                    let project = annotation.project_id;
+                    change.publish(if earlier.is_open() {
+                        Event::Queued(project)
+                    } else {
+                        Event::Changed(project)
+                    });
+                }
+            }
+            Ok(())
+        });
+        undone.await
     }
 }
 

@@ -89,7 +89,7 @@ impl Broker {
     }
 }
 
-fn remarks(caller: &Caller, annotation: &Annotation) -> Vec<(&'static str, String)> {
+pub(super) fn remarks(caller: &Caller, annotation: &Annotation) -> Vec<(&'static str, String)> {
     let remarks = [
         ("status", Some(annotation.status.to_string())),
         ("claimed_by", caller.other_holder(annotation)),

@@ -11,6 +11,7 @@ mod lists;
 mod origins;
 mod overview;
 mod paging;
+mod review;
 mod watch;
 
 use std::path::PathBuf;
@@ -56,7 +57,8 @@ pub enum Event {
     Queued(ProjectId),
     /// Its annotations or sessions changed in a way that wakes nobody.
     Changed(ProjectId),
-    AgentJoined,
+    /// An agent connected, or its name or project became known.
+    AgentChanged,
     AgentLeft,
     OriginsChanged,
 }

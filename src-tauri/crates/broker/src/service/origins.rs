@@ -1,22 +1,31 @@
 //! Which pages may talk to Redline.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use super::{Broker, Event};
-use crate::model::RefusedOrigin;
+use crate::model::{RefusedOrigin, RefusedPage};
 use crate::{Origin, Result, store, text};
 
 /// Any web page can add to the refused ones, so only the newest are kept, and only in memory.
 const REFUSED_KEPT: usize = 20;
 
 pub(super) struct Origins {
-    allowed: HashSet<String>,
+    allowed: BTreeSet<String>,
     refused: VecDeque<RefusedOrigin>,
 }
 
 impl Origins {
     pub fn new(allowed: Vec<String>) -> Self {
         Self { allowed: allowed.into_iter().collect(), refused: VecDeque::new() }
+    }
+
+    /// The refused and the allowed. A page that keeps knocking must not slide under another's Allow button.
+    pub fn by_name(&self) -> (Vec<RefusedPage>, Vec<String>) {
+        let names: BTreeSet<&String> = self.refused.iter().map(|refused| &refused.origin).collect();
+        let refused = names
+            .into_iter()
+            .map(|name| RefusedPage { origin: name.clone(), can_allow: Origin::parse(name).is_some() });
+        (refused.collect(), self.allowed.iter().cloned().collect())
     }
 }
 
@@ -42,6 +51,12 @@ impl Broker {
     /// The newest first.
     pub fn refused_origins(&self) -> Vec<RefusedOrigin> {
         self.0.origins.lock().refused.iter().cloned().collect()
+    }
+
+    /// Takes an origin off the refused list until it is refused again.
+    pub fn forget_refusal(&self, origin: &str) {
+        self.0.origins.lock().refused.retain(|refused| refused.origin != origin);
+        self.publish(Event::OriginsChanged);
     }
 
     /// Admits an origin that is not loopback, or stops admitting it. Returns whether that is a change.

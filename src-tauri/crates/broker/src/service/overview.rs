@@ -3,9 +3,12 @@
 use rusqlite::Connection;
 
 use super::{Broker, Caller};
-use crate::model::{ProjectOverview, Projects, Related, Surroundings};
+use crate::model::{
+    ConnectedAgent, Overview, ProjectOverview, Projects, Related, Surroundings, UnlinkedPage,
+};
+use crate::render::glance;
 use crate::store::projects::{self, Project};
-use crate::store::sessions;
+use crate::store::{sessions, shelves};
 use crate::text::{clip, count, inline};
 use crate::{Origin, Result};
 
@@ -25,6 +28,36 @@ impl Broker {
                 Ok(ProjectOverview { project: project.to_name(), open: project.open, sessions })
             };
             Ok(Projects { projects: known.iter().chain(&own).map(describe).collect::<Result<_>>()? })
+        });
+        overview.await
+    }
+
+    pub async fn overview(&self) -> Result<Overview> {
+        let agents = self.0.agents.connected();
+        let (refused, allowed) = self.0.origins.lock().by_name();
+        let overview = self.0.store.read(move |db| {
+            let known = projects::with_sessions(db)?;
+            let holders = if agents.is_empty() { Vec::new() } else { shelves::claim_holders(db)? };
+            let agents = agents.iter().map(|agent| {
+                let project = agent.project().map(|id| projects::get(db, &id)).transpose()?;
+                let working = holders.contains(&agent.id);
+                Ok(ConnectedAgent { name: agent.name(), project: project.map(|own| own.name), working })
+            });
+            let linkable =
+                |project: &&Project| project.root.is_none() && Origin::parse(&project.name).is_some();
+            let unlinked = known.iter().filter(linkable).map(|project| UnlinkedPage {
+                origin: project.name.clone(),
+                because: project.unlinked_because.clone().unwrap_or_default(),
+                open: project.open,
+            });
+            Ok(Overview {
+                open: known.iter().map(|project| project.open).sum(),
+                last_page: sessions::last_seen(db)?.map(|session| glance::page_name(session.browser)),
+                agents: agents.collect::<Result<_>>()?,
+                unlinked: unlinked.collect(),
+                refused,
+                allowed,
+            })
         });
         overview.await
     }

@@ -212,16 +212,28 @@ pub(crate) fn set_status(
             let sql = "UPDATE annotations SET claim_agent = ?, claim_name = ? WHERE number = ?";
             db.run(sql, params![by.agent, by.name, number])?;
         }
-        Status::Pending => {
-            db.run(
-                "UPDATE annotations SET superseded_by = NULL, sent_again_at = NULL WHERE number = ?",
-                [number],
-            )?;
-            requeue(change, annotation)?;
-        }
+        Status::Pending => reopen(change, annotation)?,
         Status::Resolved | Status::Dismissed => {}
     }
     history::record(change, number, status, by, note)
+}
+
+/// Puts back the status that a dismissal replaced. A claim stays its holder's.
+pub(crate) fn restore(change: &Change<'_>, annotation: &Annotation, status: Status) -> Result<()> {
+    change
+        .db
+        .run("UPDATE annotations SET status = ? WHERE number = ?", params![status, annotation.number])?;
+    // Watches have passed over it while it was closed.
+    if status.is_open() {
+        reopen(change, annotation)?;
+    }
+    history::record(change, annotation.number, status, &By::user(), Some("dismissal undone"))
+}
+
+fn reopen(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
+    let sql = "UPDATE annotations SET superseded_by = NULL, sent_again_at = NULL WHERE number = ?";
+    change.db.run(sql, [annotation.number])?;
+    requeue(change, annotation)
 }
 
 pub(crate) fn supersede(change: &Change<'_>, older: &Annotation, newer: &AnnotationId) -> Result<()> {

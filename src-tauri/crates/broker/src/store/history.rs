@@ -35,6 +35,17 @@ pub(super) fn record(
     change.db.run(sql, params![annotation, status, change.now, by.name, by.agent, note]).map(drop)
 }
 
+/// The status before the last step, if the user took that step. An agent may call itself `user`.
+pub(crate) fn before_users_last_step(db: &Connection, annotation: i64) -> Result<Option<Status>> {
+    db.first(
+        "SELECT earlier.status FROM (SELECT * FROM history WHERE annotation = ?1 ORDER BY step DESC LIMIT 1) AS last
+         JOIN history AS earlier ON earlier.annotation = ?1 AND earlier.step = last.step - 1
+         WHERE last.by = ?2 AND last.agent IS NULL",
+        params![annotation, By::user().name],
+        |row| row.get(0),
+    )
+}
+
 pub(crate) fn of(db: &Connection, annotation: i64) -> Result<Vec<Step>> {
     db.all(
         "SELECT status, at, by, note FROM history WHERE annotation = ? ORDER BY step",

@@ -7,6 +7,7 @@ pub(crate) mod origins;
 pub(crate) mod projects;
 pub(crate) mod sessions;
 pub(crate) mod settings;
+pub(crate) mod shelves;
 mod values;
 mod writer;
 

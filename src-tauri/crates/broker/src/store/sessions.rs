@@ -68,6 +68,14 @@ pub(crate) fn find(db: &Connection, id: &str) -> Result<Option<Session>> {
     )
 }
 
+pub(crate) fn get(db: &Connection, id: &SessionId) -> Result<Session> {
+    db.one(select!("WHERE id = ?"), [id], Session::read)
+}
+
+pub(crate) fn last_seen(db: &Connection) -> Result<Option<Session>> {
+    db.first(select!("ORDER BY last_seen_at DESC, rowid DESC LIMIT 1"), [], Session::read)
+}
+
 pub(crate) fn of_project(db: &Connection, project: &ProjectId) -> Result<Vec<Session>> {
     db.all(select!("WHERE project_id = ? AND merged_into IS NULL"), [project], Session::read)
 }

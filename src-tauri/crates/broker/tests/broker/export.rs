@@ -26,7 +26,7 @@ async fn holds_every_open_kind_and_nothing_closed() {
     ] {
         ids.push(world.send(&page, &body(fields)).await);
     }
-    world.apply(&world.user().await, &world.send(&page, &numbered_edit(1)).await, RESOLVE).await;
+    world.apply(&world.user(), &world.send(&page, &numbered_edit(1)).await, RESOLVE).await;
     let (markdown, _) = export(&world, &page, Paging::Whole).await;
     insta::assert_snapshot!(
         ids.iter().zip(1..).fold(markdown, |text, (id, n)| text.replace(id, &format!("id{n}")))

@@ -5,6 +5,7 @@ mod dialects;
 mod export;
 mod properties;
 mod resends;
+mod review;
 mod store;
 mod support;
 mod tokens;

@@ -167,7 +167,7 @@ impl Run {
         let item = &self.items[target];
         let caller = match agent {
             Some(agent) => self.agent(agent).await,
-            None => self.world.user().await,
+            None => self.world.user(),
         };
         let result = self.world.apply(&caller, &item.id, action.clone()).await;
         if agent.is_some_and(|agent| agent / 2 != item.project) {

@@ -19,7 +19,7 @@ async fn outcome(first: &Value, between: Option<Action>, second: &Value) -> Beca
     let page = world.page("shop").await;
     let earlier = world.send(&page, &body(first.clone())).await;
     if let Some(action) = between {
-        world.apply(&world.user().await, &earlier, action).await;
+        world.apply(&world.user(), &earlier, action).await;
     }
     let status = world.details(&earlier).await.summary.status;
     let later = world.send(&page, &body(second.clone())).await;
@@ -130,7 +130,7 @@ async fn a_closed_one_is_new_again_only_from_a_page_load_that_never_sent_it() {
     let id = world.send(&first_load, &edit).await;
     assert_eq!(world.send(&second_load, &edit).await, id);
     assert_eq!(world.details(&id).await.sent_again_at, None);
-    world.apply(&world.user().await, &id, RESOLVE).await;
+    world.apply(&world.user(), &id, RESOLVE).await;
 
     let refreshed = world.broker().refresh(&credentials(&second_load), b"{}").await.unwrap();
     assert_eq!(world.send(&refreshed, &edit).await, id);

@@ -46,7 +46,7 @@ async fn a_full_project_refuses_only_what_would_add_to_it() {
     assert_eq!(world.send(&page, &numbered_edit(1)).await, first);
     world.send(&page, &colour("blue")).await;
     world.send(&world.page("blog").await, &numbered_edit(3)).await;
-    world.apply(&world.user().await, &first, DISMISS).await;
+    world.apply(&world.user(), &first, DISMISS).await;
     world.send(&page, &numbered_edit(3)).await;
 }
 

@@ -97,13 +97,12 @@ impl World {
         self.broker().caller_in(actor, page.project_id.to_string()).await.unwrap()
     }
 
-    /// The user, outside any project.
-    pub async fn user(&self) -> Caller {
-        self.broker().caller_from(Actor::User, &[]).await.unwrap()
+    pub fn user(&self) -> Caller {
+        self.broker().user()
     }
 
     pub async fn details(&self, id: &str) -> Details {
-        self.broker().details(&self.user().await, id.to_owned()).await.unwrap()
+        self.broker().details(&self.user(), id.to_owned()).await.unwrap()
     }
 
     pub async fn apply(&self, caller: &Caller, id: &str, action: Action) -> OutcomeItem {

@@ -1,0 +1,29 @@
+//! Queries across all projects, for the user's review.
+
+use rusqlite::Connection;
+
+use super::Sql;
+use crate::model::{Content, Shelf};
+use crate::{AgentId, AnnotationId, Result, SessionId};
+
+pub(crate) fn newest_first(db: &Connection, shelf: Shelf) -> Result<Vec<(SessionId, AnnotationId)>> {
+    let rows = match shelf {
+        Shelf::Open => "INDEXED BY annotations_open WHERE is_open",
+        Shelf::Resolved => "WHERE status = 'resolved'",
+        Shelf::Dismissed => "WHERE status = 'dismissed'",
+    };
+    db.all(&format!("SELECT session_id, id FROM annotations {rows} ORDER BY number DESC"), [], |row| {
+        Ok((row.get(0)?, row.get(1)?))
+    })
+}
+
+pub(crate) fn content(db: &Connection, id: &AnnotationId) -> Result<Content> {
+    let sql = "SELECT content FROM bodies JOIN annotations ON number = annotation WHERE id = ?";
+    db.one(sql, [id], |row| row.get(0))
+}
+
+pub(crate) fn claim_holders(db: &Connection) -> Result<Vec<AgentId>> {
+    let sql = "SELECT DISTINCT claim_agent FROM annotations INDEXED BY annotations_open
+               WHERE is_open AND status = 'acknowledged' AND claim_agent IS NOT NULL";
+    db.all(sql, [], |row| row.get(0))
+}

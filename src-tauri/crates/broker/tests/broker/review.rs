@@ -1,0 +1,184 @@
+use std::time::Duration;
+
+use redline_broker::model::{Shelf, Status, Topic};
+use redline_broker::{Action, Actor, AnnotationId, Event, Origin, WatchFrom};
+use serde_json::json;
+
+use crate::support::*;
+
+fn typed(ids: &[&String]) -> Vec<AnnotationId> {
+    ids.iter().map(|id| id.to_string().into()).collect()
+}
+
+/// Each session's project and annotations, in the order shown.
+async fn shown(world: &World, shelf: Shelf, search: &str) -> Vec<(String, Vec<AnnotationId>)> {
+    let outline = world.broker().outline(shelf, search).await.unwrap();
+    let sessions = outline.into_iter().flat_map(|group| {
+        group.sessions.into_iter().map(move |session| (group.project.name.clone(), session.annotations))
+    });
+    sessions.collect()
+}
+
+#[tokio::test]
+async fn shelves_are_grouped_by_project_then_session() {
+    let world = World::new();
+    let (shop, blog) = (world.page("shop").await, world.page("blog").await);
+    let other_tab = world
+        .bootstrap(json!({ "projectFingerprint": { "path": world.project("shop") }, "workspaceId": "2" }))
+        .await;
+    let first = world.send(&shop, &numbered_edit(1)).await;
+    let second = world.send(&shop, &numbered_edit(2)).await;
+    let in_blog = world.send(&blog, &numbered_edit(3)).await;
+    let in_other_tab = world.send(&other_tab, &numbered_edit(4)).await;
+    assert_eq!(
+        shown(&world, Shelf::Open, "").await,
+        [
+            ("shop".into(), typed(&[&in_other_tab])),
+            ("shop".into(), typed(&[&first, &second])),
+            ("blog".into(), typed(&[&in_blog]))
+        ]
+    );
+
+    world.apply(&world.user(), &first, RESOLVE).await;
+    world.apply(&world.user(), &second, RESOLVE).await;
+    world.apply(&world.user(), &in_blog, DISMISS).await;
+    assert_eq!(shown(&world, Shelf::Resolved, "").await, [("shop".into(), typed(&[&second, &first]))]);
+    assert_eq!(shown(&world, Shelf::Dismissed, "").await, [("blog".into(), typed(&[&in_blog]))]);
+    assert_eq!(world.broker().overview().await.unwrap().open, 1);
+}
+
+#[tokio::test]
+async fn search_needs_every_word_in_any_case_and_reads_past_the_summary() {
+    let world = World::new();
+    let (shop, blog) = (world.page("shop").await, world.page("blog").await);
+    let long = format!("{} ÜBERSCHRIFT 100%", "word ".repeat(300));
+    let comment = world.send(&shop, &body(json!({ "commentText": long }))).await;
+    let colour = world.send(&blog, &body(json!({ "changes": styles(&[("color", "red")]) }))).await;
+    for (search, expected) in [
+        ("überschrift", vec![&comment]),
+        ("%", vec![&comment]),
+        (" BLOG  color ", vec![&colour]),
+        ("button.jsx", vec![&colour, &comment]),
+        (&comment, vec![&comment]),
+        ("shop color", vec![]),
+        ("cssProperty", vec![]),
+    ] {
+        let found: Vec<_> =
+            shown(&world, Shelf::Open, search).await.into_iter().flat_map(|group| group.1).collect();
+        assert_eq!(found, typed(&expected), "{search}");
+    }
+}
+
+#[tokio::test]
+async fn a_row_says_what_changed() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let text = json!({ "originalText": "Buy", "newText": "Add" });
+    for (fields, component, topic, change) in [
+        (
+            json!({ "changes": styles(&[("gap", "4px"), ("background", "")]) }),
+            "Button",
+            Topic::Style,
+            "gap 4px",
+        ),
+        (
+            json!({ "textChange": text, "changes": styles(&[("gap", "0")]) }),
+            "Button",
+            Topic::Text,
+            "“Add”, gap 0",
+        ),
+        (json!({ "moveChange": flat_move("#cart") }), "Button", Topic::Move, "Move after #cart"),
+        (json!({ "deleted": true, "reactStack": [] }), "<button>", Topic::Deletion, "Delete <button>"),
+        (json!({ "commentText": "Calmer" }), "Button", Topic::Comment, "Calmer"),
+        (json!({ "exportMarkdown": "@<A>\n@<B>" }), "Button", Topic::Selection, "2 elements selected"),
+    ] {
+        let id = world.send(&page, &body(fields)).await;
+        let rows = world.broker().rows(typed(&[&"gone".to_owned(), &id])).await.unwrap();
+        let [row] = rows.as_slice() else { panic!("{rows:?}") };
+        assert_eq!((row.component.as_str(), row.topic, row.change.as_str()), (component, topic, change));
+    }
+}
+
+#[tokio::test]
+async fn undo_restores_the_earlier_status_with_its_claim_and_watches_hear_of_it() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let connection = world.connect("worker");
+    let agent = world.caller(Actor::Agent(connection.agent()), &page).await;
+    let mut sent = Vec::new();
+    for number in 0..3 {
+        sent.push(world.send(&page, &numbered_edit(number)).await);
+    }
+    world.apply(&agent, &sent[1], Action::Acknowledge).await;
+    world.apply(&agent, &sent[2], RESOLVE).await;
+    world.broker().apply(&world.user(), sent.clone(), DISMISS).await.unwrap();
+    let look = |from| world.broker().watch(&agent, watch_request(from, Duration::ZERO));
+    let cursor = look(WatchFrom::Unseen).await.unwrap().cursor;
+
+    let all = typed(&sent.iter().collect::<Vec<_>>());
+    for _ in 0..2 {
+        world.broker().undo_dismissal(all.clone()).await.unwrap();
+    }
+    let rows = world.broker().rows(all).await.unwrap();
+    assert_eq!(
+        rows.iter().map(|row| (row.status, row.claimed_by.as_deref())).collect::<Vec<_>>(),
+        [(Status::Pending, None), (Status::Acknowledged, Some("worker")), (Status::Resolved, None)]
+    );
+    assert_eq!(ids(&look(WatchFrom::Cursor(cursor)).await.unwrap().annotations), sent[..2]);
+    assert_eq!(world.details(&sent[0]).await.history.len(), 3);
+}
+
+#[tokio::test]
+async fn undo_leaves_what_the_user_did_not_dismiss() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let colour = |value| body(json!({ "changes": styles(&[("color", value)]) }));
+    let superseded = world.send(&page, &colour("red")).await;
+    let by_agent = world.send(&page, &colour("blue")).await;
+    let connection = world.connect("user");
+    world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &by_agent, DISMISS).await;
+    world.broker().undo_dismissal(typed(&[&superseded, &by_agent])).await.unwrap();
+    assert_eq!(shown(&world, Shelf::Dismissed, "").await[0].1, typed(&[&by_agent, &superseded]));
+}
+
+#[tokio::test]
+async fn only_a_file_inside_the_project_can_be_opened() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let outside = world.project("blog").join("src/Button.jsx");
+    std::os::unix::fs::symlink(&outside, world.project("shop").join("link.jsx")).unwrap();
+    let find = async |file: &str| {
+        let id = world.send(&page, &body(json!({ "source": { "file": file }, "commentText": file }))).await;
+        world.broker().source_file(id).await.map(|(path, _)| path)
+    };
+    let inside = world.project("shop").join("src/Button.jsx").canonicalize().unwrap();
+    assert_eq!(find("/[project]/src/Button.jsx").await.unwrap(), inside);
+    for file in [outside.to_str().unwrap(), "../blog/src/Button.jsx", "link.jsx", "src", "a\0b"] {
+        assert!(find(file).await.unwrap_err().to_string().starts_with("The project has no file"), "{file}");
+    }
+}
+
+#[tokio::test]
+async fn the_overview_follows_agents_and_pages() {
+    let world = World::new();
+    let broker = world.broker();
+    assert_eq!(broker.overview().await.unwrap().last_page, None);
+    let edge = "Mozilla/5.0 AppleWebKit/537.36 Chrome/150.0 Safari/537.36 Edg/150.0";
+    let page = broker.bootstrap(Origin::parse("https://tunnel.test"), edge, b"{}").await.unwrap();
+    let id = world.send(&page, &numbered_edit(1)).await;
+
+    let mut events = broker.subscribe();
+    let connection = world.connect("worker");
+    connection.agent().set_name("worker");
+    assert_eq!(
+        std::iter::from_fn(|| events.try_recv().ok()).collect::<Vec<_>>(),
+        vec![Event::AgentChanged; 2]
+    );
+    let overview = broker.overview().await.unwrap();
+    assert_eq!(overview.last_page.unwrap().browser, Some("Edge"));
+    assert_eq!((overview.unlinked[0].origin.as_str(), overview.unlinked[0].open), ("https://tunnel.test", 1));
+    assert!(!overview.agents[0].working);
+
+    world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &id, Action::Acknowledge).await;
+    assert!(broker.overview().await.unwrap().agents[0].working);
+}
