@@ -5,41 +5,72 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 CARGO := env cargo
 
-.PHONY: run demo build test lint check-macos format
+# With no display, only the programs that need no WebKit are built and run.
+HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
+PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
+MODE := $(if $(HAS_DISPLAY),app,serve)
 
-run: build
-	@scripts/start
+.PHONY: run demo build build-headless bundle test lint check-macos check-workflow format icons screenshots
 
-demo: build tests/node_modules
-	@scripts/start --demo
+run: $(PROGRAMS)
+	@scripts/start $(MODE)
 
-build:
+demo: $(PROGRAMS) tests/node_modules
+	@scripts/start $(MODE) --demo
+
+build: ui/dist
+	@scripts/ensure rust webkit
+	$(CARGO) build --release --workspace --locked
+
+build-headless:
 	@scripts/ensure rust
 	$(CARGO) build --release --locked
 
-test: tests/node_modules
-	@scripts/ensure rust git chromium
-	$(CARGO) test --workspace --locked
-	$(CARGO) build --locked
-	cd tests && npm test
+bundle: build node_modules
+	scripts/bundle
 
-lint: node_modules tests/node_modules
-	@scripts/ensure rust rust-linters
+# With all targets, the programs share the tests' dependencies instead of compiling them again.
+test: node_modules tests/node_modules ui/dist
+	@scripts/ensure rust webkit git chromium desktop
+	$(CARGO) build --workspace --all-targets --locked
+	$(CARGO) test --workspace --all-targets --locked
+	cd ui && npm test
+	cd tests && npm test
+	[ "$$(uname)" != Linux ] || (cd tests && npm run test:app)
+
+lint: node_modules tests/node_modules ui/dist
+	@scripts/ensure rust rust-linters webkit
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	npm run lint
 
-check-macos:
+check-macos: ui/dist
 	@scripts/ensure rust rust-linters
 	scripts/check-macos
+
+check-workflow:
+	scripts/check-workflow
 
 format: node_modules
 	$(CARGO) fmt --all
 	npx prettier --log-level warn --write .
 
+icons: node_modules
+	scripts/icons
+
+screenshots: tests/node_modules ui/dist
+	@scripts/ensure rust webkit git chromium desktop
+	$(CARGO) build --workspace --all-targets --locked
+	cd tests && npm run screenshots
+
+ui/dist: ui/node_modules ui/index.html ui/vite.config.ts $(shell find ui/src)
+	cd ui && npm run build
+	@touch $@
+
 node_modules: package-lock.json
 tests/node_modules: tests/package-lock.json
-node_modules tests/node_modules:
+ui/node_modules: ui/package-lock.json
+node_modules tests/node_modules ui/node_modules:
 	@scripts/ensure node
 	cd $(@D) && npm ci
 	@touch $@

@@ -6,7 +6,7 @@ use redline_broker::model::{Export, Linked, Outcome};
 use redline_broker::{MAX_IDS, json};
 use redline_ipc::{ConnectError, Home};
 use redline_server::control::{self, Call, CallError, OriginChange, Project};
-use redline_setup::{AGENTS, Entry, install_entrypoint};
+use redline_setup::{Agent, Entry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -70,12 +70,8 @@ impl Terminal {
     }
 
     fn config(&self, agent_name: Option<&str>) -> Result<()> {
-        let program = std::env::current_exe()?.canonicalize()?;
-        let entrypoint = install_entrypoint(&self.home, program.parent().unwrap_or(Path::new("/")))?;
-        let entry = Entry::new(&entrypoint, &self.home);
-        let named =
-            AGENTS.iter().find(|agent| agent_name.is_some_and(|name| name.eq_ignore_ascii_case(agent.name)));
-        let agent = named.unwrap_or(&AGENTS[0]);
+        let entry = Entry::install(&self.home, &std::env::current_exe()?)?;
+        let agent = Agent::named(agent_name);
         self.print(&agent.config(&entry), |_| agent.config_text(&entry))
     }
 

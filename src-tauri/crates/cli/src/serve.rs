@@ -2,14 +2,14 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use redline_ipc::Home;
-use redline_server::{Server, port_from_env, start_logging};
+use redline_server::{Server, chosen_port, start_logging};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// The work is small and waits on one disk, so more threads would only cost memory.
 const WORKER_THREADS: usize = 2;
 
 pub fn run(home: Home) -> Result<()> {
-    let port = port_from_env()?;
+    let port = chosen_port(&home)?;
     let _log = start_logging(&home)?;
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()?;
@@ -22,6 +22,10 @@ pub fn run(home: Home) -> Result<()> {
         tokio::select! {
             _ = interrupt.recv() => Ok(()),
             _ = terminate.recv() => Ok(()),
+            () = server.asked_to_stop() => {
+                let _ = writeln!(io::stdout(), "The menu-bar app takes over from here.");
+                Ok(())
+            }
         }
     });
     // A thread may hang on a project's folder. Every answered write is on disk already.

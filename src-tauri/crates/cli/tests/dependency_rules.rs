@@ -15,6 +15,7 @@ const RULES: &[(&str, &[&str], &[&str])] = &[
     ("redline-broker", &[], TRANSPORTS),
     ("redline-server", &["redline-broker", "redline-ipc"], &["tauri"]),
     ("redline", &["redline-broker", "redline-ipc", "redline-server", "redline-setup"], &["tauri"]),
+    ("redline-app", &["redline-broker", "redline-ipc", "redline-server", "redline-setup"], &[]),
 ];
 
 fn tree(arguments: &[&str]) -> BTreeSet<String> {

@@ -33,7 +33,7 @@ pub struct AgentGreeting {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConnectError {
-    #[error("Redline is not running (nothing listens on {}); start it with `redline serve`", .0.display())]
+    #[error("Redline is not running (nothing listens on {}); open the app, or start it with `redline serve`", .0.display())]
     NotRunning(PathBuf),
     #[error("cannot reach Redline through {} ({reason}); check that REDLINE_HOME is your own folder", socket.display())]
     Unreachable { socket: PathBuf, reason: io::Error },

@@ -75,6 +75,10 @@ impl Home {
         self.path.join("redline.db")
     }
 
+    pub fn settings(&self) -> PathBuf {
+        self.path.join("settings.toml")
+    }
+
     pub fn logs(&self) -> PathBuf {
         self.path.join("logs")
     }

@@ -1,7 +1,8 @@
-//! The command line's calls to the running broker: one JSON line in, one JSON answer out.
+//! Other programs' calls to the running broker: one JSON line in, one JSON answer out.
 
 use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use redline_broker::model::{AgentOverview, ProjectOverview, RefusedOrigin};
@@ -18,6 +19,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 #[serde(tag = "call", rename_all = "camelCase")]
 pub enum Call {
     Status,
+    Stop,
     List { project: Project, all: bool },
     Show { project: Project, id: String },
     Export { project: Project },
@@ -97,12 +99,16 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             running: true,
             version: VERSION.to_owned(),
             pid: std::process::id(),
-            port: instance.port,
+            port: instance.port.load(Ordering::Relaxed),
             home: instance.home.path().display().to_string(),
             projects: broker.projects(None).await?.projects,
             agents: broker.agents(),
             refused_origins: broker.refused_origins(),
         }),
+        Call::Stop => {
+            instance.asked_to_stop.cancel();
+            ok(())
+        }
         Call::List { project, all } => {
             let filter = Filter { only_open: !all, ..Filter::default() };
             ok(broker.list(&user(broker, project).await?, None, filter, Paging::Whole).await?)

@@ -7,17 +7,23 @@ mod http;
 mod listen;
 mod logging;
 mod mcp;
+pub mod settings;
 mod socket;
+mod takeover;
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
 
-pub use listen::port_from_env;
+pub use listen::chosen_port;
 pub use logging::start_logging;
 use redline_broker::{Broker, Options};
 use redline_ipc::{Home, HomeError};
+use tokio::net::TcpListener;
 use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -27,6 +33,8 @@ pub enum StartError {
     Home(#[from] HomeError),
     #[error(transparent)]
     Broker(#[from] redline_broker::Error),
+    #[error(transparent)]
+    Settings(#[from] settings::SettingsError),
     #[error("Redline is already running for {}{holder}; `redline status` shows it", home.display())]
     AlreadyRunning { home: PathBuf, holder: String },
     #[error("REDLINE_PORT is {0:?}, which is no port; set it to a number from 1 to 65535")]
@@ -43,7 +51,8 @@ pub enum StartError {
 
 /// A running broker with its listeners. Dropping it stops them.
 pub struct Server {
-    _listeners: JoinSet<()>,
+    port_listeners: JoinSet<()>,
+    _socket_listener: JoinSet<()>,
     instance: Instance,
     _lock: File,
 }
@@ -53,7 +62,8 @@ pub struct Server {
 struct Instance {
     broker: Broker,
     home: Home,
-    port: u16,
+    port: Arc<AtomicU16>,
+    asked_to_stop: CancellationToken,
 }
 
 impl Server {
@@ -65,19 +75,42 @@ impl Server {
         let broker = Broker::open(Options::new(home.store(), std::env::home_dir().unwrap_or_default()))?;
         let socket = listen::socket(&home)?;
 
-        let instance = Instance { broker, home, port };
-        let mut listeners = JoinSet::new();
-        for listener in ports {
-            listeners.spawn(http::serve(listener, instance.broker.clone()));
-        }
-        listeners.spawn(socket::serve(socket, instance.clone()));
+        let instance =
+            Instance { broker, home, port: Arc::new(port.into()), asked_to_stop: CancellationToken::new() };
+        let port_listeners = serve_http(ports, &instance.broker);
+        let socket_listener = JoinSet::from_iter([socket::serve(socket, instance.clone())]);
         tracing::info!(version = VERSION, port, "started");
-        Ok(Self { _listeners: listeners, instance, _lock: lock })
+        Ok(Self { port_listeners, _socket_listener: socket_listener, instance, _lock: lock })
     }
 
     pub fn port(&self) -> u16 {
-        self.instance.port
+        self.instance.port.load(Ordering::Relaxed)
     }
+
+    pub fn broker(&self) -> &Broker {
+        &self.instance.broker
+    }
+
+    /// Listens on another port. Agents stay connected, and a failure leaves the old port open.
+    pub async fn move_to(&mut self, port: u16) -> Result<(), StartError> {
+        if port != self.port() {
+            let (ports, port) = listen::loopback(port).await?;
+            std::mem::replace(&mut self.port_listeners, serve_http(ports, &self.instance.broker))
+                .shutdown()
+                .await;
+            self.instance.port.store(port, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Returns when the app wants this server's place.
+    pub async fn asked_to_stop(&self) {
+        self.instance.asked_to_stop.cancelled().await;
+    }
+}
+
+fn serve_http(ports: Vec<TcpListener>, broker: &Broker) -> JoinSet<()> {
+    ports.into_iter().map(|listener| http::serve(listener, broker.clone())).collect()
 }
 
 impl Drop for Server {

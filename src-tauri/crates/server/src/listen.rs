@@ -7,16 +7,22 @@ use std::os::unix::fs::PermissionsExt;
 
 use redline_broker::{port_holders, text};
 use redline_ipc::Home;
+use serde::Deserialize;
 use tokio::net::{TcpListener, UnixListener};
 
-use crate::StartError;
+use crate::{StartError, settings};
 
 const DEFAULT_PORT: u16 = 4774;
 
-pub fn port_from_env() -> Result<u16, StartError> {
+/// `REDLINE_PORT`, else the stored setting, else the default.
+pub fn chosen_port(home: &Home) -> Result<u16, StartError> {
+    #[derive(Deserialize)]
+    struct Stored {
+        port: Option<u16>,
+    }
     let value = std::env::var_os("REDLINE_PORT").unwrap_or_default();
     match value.to_string_lossy().trim() {
-        "" => Ok(DEFAULT_PORT),
+        "" => Ok(settings::read::<Stored>(home)?.port.unwrap_or(DEFAULT_PORT)),
         value => value.parse().map_err(|_| StartError::BadPort(value.to_owned())),
     }
 }

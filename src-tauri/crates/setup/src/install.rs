@@ -20,7 +20,7 @@ pub enum InstallError {
 /// Copies the entrypoint from the folder `programs` into the home folder, and returns the copy's path.
 ///
 /// Agents are given the copy, so that their configs survive moving or updating Redline.
-pub fn install_entrypoint(home: &Home, programs: &Path) -> Result<PathBuf, InstallError> {
+pub(crate) fn install_entrypoint(home: &Home, programs: &Path) -> Result<PathBuf, InstallError> {
     let (source, target) = (programs.join(ENTRYPOINT), home.bin().join(ENTRYPOINT));
     let program = fs::read(&source).map_err(|reason| InstallError::Missing { path: source, reason })?;
     let is_executable = target.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);

@@ -6,4 +6,4 @@ mod agents;
 mod install;
 
 pub use agents::{AGENTS, Agent, Entry};
-pub use install::{InstallError, install_entrypoint};
+pub use install::InstallError;

@@ -1,0 +1,91 @@
+//! `settings.toml`. It is a file, not a table, because the port is needed when the store cannot be opened.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+
+use redline_ipc::Home;
+use serde::de::DeserializeOwned;
+use toml_edit::{DocumentMut, Value};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {problem}; correct the file, or delete it to get the defaults", path.display())]
+pub struct SettingsError {
+    path: PathBuf,
+    problem: String,
+}
+
+/// The keys that `T` names. A missing file is an empty one.
+pub fn read<T: DeserializeOwned>(home: &Home) -> Result<T, SettingsError> {
+    let text = text(home)?;
+    toml_edit::de::from_str(&text).map_err(|error| at_line(home, &text, error.span(), error.message()))
+}
+
+/// Sets one key, and keeps the other keys and the comments.
+pub fn write(home: &Home, key: &str, value: impl Into<Value>) -> Result<(), SettingsError> {
+    let text = text(home)?;
+    let mut document =
+        text.parse::<DocumentMut>().map_err(|error| at_line(home, &text, error.span(), error.message()))?;
+    let mut value = value.into();
+    if let Some(old) = document.get(key).and_then(|item| item.as_value()) {
+        *value.decor_mut() = old.decor().clone();
+    }
+    document[key] = value.into();
+    let replace = || -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(home.path())?;
+        write!(file, "{document}")?;
+        file.as_file().sync_all()?;
+        Ok(file.into_temp_path().persist(home.settings())?)
+    };
+    replace().map_err(|error| failed(home, error))
+}
+
+fn text(home: &Home) -> Result<String, SettingsError> {
+    match fs::read_to_string(home.settings()) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(String::new())
+        }
+        text => text.map_err(|error| failed(home, error)),
+    }
+}
+
+fn at_line(home: &Home, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
+    let before = text.bytes().take(span.unwrap_or_default().start);
+    failed(home, format!("line {}, {message}", before.filter(|byte| *byte == b'\n').count() + 1))
+}
+
+fn failed(home: &Home, problem: impl ToString) -> SettingsError {
+    SettingsError { path: home.settings(), problem: problem.to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    fn with_file(text: &str) -> (tempfile::TempDir, Home) {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path()).unwrap();
+        fs::write(home.settings(), text).unwrap();
+        (folder, home)
+    }
+
+    #[test]
+    fn a_file_as_people_save_it_is_read_and_keeps_its_comments() {
+        let (_folder, home) = with_file("\u{feff}# Mine\r\nport = 5000 # why\r\nother = 1");
+        assert_eq!(read::<BTreeMap<String, u16>>(&home).unwrap()["port"], 5000);
+        write(&home, "port", 5001).unwrap();
+        assert_eq!(fs::read_to_string(home.settings()).unwrap(), "# Mine\nport = 5001 # why\nother = 1\n");
+    }
+
+    #[test]
+    fn a_broken_file_is_named_with_its_line_and_left_alone() {
+        let (_folder, home) = with_file("# Mine\nport = \n");
+        for error in [read::<BTreeMap<String, u16>>(&home).unwrap_err(), write(&home, "port", 1).unwrap_err()]
+        {
+            assert!(error.to_string().contains("settings.toml: line 2, "), "{error}");
+        }
+        assert_eq!(fs::read_to_string(home.settings()).unwrap(), "# Mine\nport = \n");
+    }
+}

@@ -1,0 +1,45 @@
+//! The app's start, which replaces a `redline serve`.
+
+use std::time::Duration;
+
+use redline_ipc::Home;
+use tokio::time::{Instant, sleep};
+
+use crate::control::{self, Call, Status};
+use crate::{Server, StartError, listen};
+
+const PATIENCE: Duration = Duration::from_secs(5);
+const PAUSE: Duration = Duration::from_millis(20);
+
+impl Server {
+    /// Starts as [`Server::start`] does, but first asks a running server to stop.
+    pub async fn take_over(home: Home, port: u16) -> Result<Self, StartError> {
+        match Self::start(home.clone(), port).await {
+            Err(StartError::AlreadyRunning { .. }) => {}
+            started => return started,
+        }
+        // A server that works is not stopped for one that cannot start.
+        if ask::<Status>(&home, Call::Status).await.is_some_and(|status| status.port != port) {
+            listen::loopback(port).await?;
+        }
+        // It may stop before it answers.
+        ask::<()>(&home, Call::Stop).await;
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match Self::start(home.clone(), port).await {
+                // It lets go of its lock and its port one after the other.
+                Err(StartError::AlreadyRunning { .. } | StartError::PortTaken { .. })
+                    if Instant::now() < deadline =>
+                {
+                    sleep(PAUSE).await;
+                }
+                started => return started,
+            }
+        }
+    }
+}
+
+async fn ask<T: serde::de::DeserializeOwned + Send + 'static>(home: &Home, call: Call) -> Option<T> {
+    let home = home.clone();
+    tokio::task::spawn_blocking(move || control::call(&home, &call).ok()).await.ok().flatten()
+}

@@ -1,0 +1,54 @@
+//! All that the popover's page can do. It has no Tauri capability, so no plugin is in its reach.
+
+mod review;
+mod shell;
+
+use serde::Serialize;
+use tauri::ipc::Invoke;
+#[cfg(test)]
+pub use {review::Verb, shell::AgentForm};
+
+pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+    tauri::generate_handler![
+        review::overview,
+        review::outline,
+        review::rows,
+        review::details,
+        review::apply,
+        review::undo_dismissal,
+        review::copy_markdown,
+        review::open_in_editor,
+        review::set_allowed,
+        review::forget_refusal,
+        review::link,
+        shell::subscribe,
+        shell::resize,
+        shell::hide,
+        shell::quit,
+        shell::condition,
+        shell::retry,
+        shell::set_port,
+        shell::agent_forms,
+        shell::copy_config,
+        shell::copy_text,
+        shell::choose_folder,
+        shell::preferences,
+        shell::set_editor,
+        shell::set_shortcut,
+        shell::set_launch_at_login,
+    ]
+}
+
+type Answer<T = ()> = Result<T, Failure>;
+
+/// It has no code, because the page only ever shows it.
+#[derive(Serialize)]
+pub struct Failure {
+    message: String,
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self { message: format!("{:#}", error.into()) }
+    }
+}

@@ -1,0 +1,97 @@
+//! Commands that go to the broker.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use redline_broker::model::{Overview, ProjectGroup, Row, Shelf};
+use redline_broker::{Action, AnnotationId, Origin, fit_details};
+use serde::Deserialize;
+use serde_json::Value;
+use tauri::{AppHandle, State};
+
+use super::Answer;
+use crate::clipboard;
+use crate::host::Host;
+use crate::preferences::Preferences;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Verb {
+    Resolve,
+    Dismiss,
+    Reopen,
+}
+
+#[tauri::command]
+pub async fn overview(host: State<'_, Host>) -> Answer<Overview> {
+    Ok(host.broker()?.overview().await?)
+}
+
+#[tauri::command]
+pub async fn outline(host: State<'_, Host>, shelf: Shelf, search: String) -> Answer<Vec<ProjectGroup>> {
+    Ok(host.broker()?.outline(shelf, &search).await?)
+}
+
+#[tauri::command]
+pub async fn rows(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer<Vec<Row>> {
+    Ok(host.broker()?.rows(ids).await?)
+}
+
+/// Cut as for an agent, so that a huge body cannot stall the page.
+#[tauri::command]
+pub async fn details(host: State<'_, Host>, id: String) -> Answer<Value> {
+    let broker = host.broker()?;
+    Ok(fit_details(&broker.details(&broker.user(), id).await?))
+}
+
+/// Returns the ids that it changed, which are the ones to undo.
+#[tauri::command]
+pub async fn apply(host: State<'_, Host>, verb: Verb, ids: Vec<String>) -> Answer<Vec<String>> {
+    let action = match verb {
+        Verb::Resolve => Action::Resolve { message: None },
+        Verb::Dismiss => Action::Dismiss { reason: None },
+        Verb::Reopen => Action::Reopen,
+    };
+    let broker = host.broker()?;
+    let results = broker.apply(&broker.user(), ids, action).await?.results;
+    match results.as_slice() {
+        [only] if let Some(error) = &only.error => Err(anyhow!("{error}").into()),
+        _ => Ok(results.into_iter().filter(|result| result.changed).map(|result| result.id).collect()),
+    }
+}
+
+#[tauri::command]
+pub async fn undo_dismissal(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
+    Ok(host.broker()?.undo_dismissal(ids).await?)
+}
+
+#[tauri::command]
+pub async fn copy_markdown(app: AppHandle, host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
+    Ok(clipboard::copy(&app, host.broker()?.markdown(ids).await?)?)
+}
+
+#[tauri::command]
+pub async fn open_in_editor(app: AppHandle, host: State<'_, Host>, id: String) -> Answer {
+    let (file, source) = host.broker()?.source_file(id).await?;
+    Ok(Preferences::read(&app)?.editor.open(&file, source.line_number, source.column_number).await?)
+}
+
+#[tauri::command]
+pub async fn set_allowed(host: State<'_, Host>, origin: String, allowed: bool) -> Answer {
+    host.broker()?.set_allowed(&Origin::from_address(&origin)?, allowed).await?;
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn forget_refusal(host: State<'_, Host>, origin: String) -> Answer {
+    host.broker()?.forget_refusal(&origin);
+    Ok(())
+}
+
+/// Returns the project's name. A typed path starts at the user's home folder, with or without a `~`.
+#[tauri::command]
+pub async fn link(host: State<'_, Host>, origin: String, folder: PathBuf) -> Answer<String> {
+    let folder = std::env::home_dir().unwrap_or_default().join(folder.strip_prefix("~").unwrap_or(&folder));
+    Ok(host.broker()?.link(Origin::from_address(&origin)?, &folder, false).await?.project.name)
+}

@@ -1,0 +1,109 @@
+//! The server inside the app. The app outlives a failed start, so that the window can explain it.
+
+use anyhow::{Result, anyhow};
+use redline_broker::Broker;
+use redline_ipc::Home;
+use redline_server::{Server, StartError, chosen_port, settings};
+use redline_setup::Entry;
+use serde::Serialize;
+use tokio::sync::{Mutex, watch};
+
+pub struct Host {
+    pub home: Home,
+    server: Mutex<Option<Server>>,
+    state: watch::Sender<(Condition, Option<Broker>)>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Condition {
+    Starting,
+    Running { port: u16 },
+    PortRefused { message: String },
+    Failed { message: String },
+}
+
+impl Host {
+    pub fn new(home: Home) -> Self {
+        Self { home, server: Mutex::default(), state: watch::Sender::new((Condition::Starting, None)) }
+    }
+
+    pub fn condition(&self) -> Condition {
+        self.state.borrow().0.clone()
+    }
+
+    pub fn broker(&self) -> Result<Broker> {
+        self.state.borrow().1.clone().ok_or_else(|| anyhow!("Redline is not running."))
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<(Condition, Option<Broker>)> {
+        self.state.subscribe()
+    }
+
+    /// What an agent has to run. The copy is checked each time, so that a config always works.
+    pub fn entry(&self) -> Result<Entry> {
+        Ok(Entry::install(&self.home, &std::env::current_exe()?)?)
+    }
+
+    /// Does nothing if the server runs.
+    pub async fn start(&self) -> Result<(), StartError> {
+        let mut server = self.server.lock().await;
+        if server.is_none() {
+            let started = async { Server::take_over(self.home.clone(), chosen_port(&self.home)?).await };
+            *server = Some(self.report(started.await)?);
+        }
+        Ok(())
+    }
+
+    /// A port is stored only once it works.
+    pub async fn set_port(&self, port: u16) -> Result<()> {
+        let mut server = self.server.lock().await;
+        match &mut *server {
+            Some(running) => {
+                running.move_to(port).await.map_err(|error| anyhow!(in_window_words(&error)))?;
+                self.state.send_modify(|state| state.0 = Condition::Running { port });
+            }
+            None => {
+                let started = self.report(Server::take_over(self.home.clone(), port).await);
+                *server = Some(started.map_err(|error| anyhow!(in_window_words(&error)))?);
+            }
+        }
+        Ok(settings::write(&self.home, "port", i64::from(port))?)
+    }
+
+    pub async fn stop(&self) {
+        self.state.send_modify(|state| state.1 = None);
+        self.server.lock().await.take();
+    }
+
+    fn report(&self, started: Result<Server, StartError>) -> Result<Server, StartError> {
+        self.state.send_replace(match &started {
+            Ok(server) => (Condition::Running { port: server.port() }, Some(server.broker().clone())),
+            Err(error) => {
+                tracing::error!(%error, "cannot start");
+                let message = in_window_words(error);
+                match error {
+                    StartError::PortTaken { .. } | StartError::Listen { .. } | StartError::BadPort(_) => {
+                        (Condition::PortRefused { message }, None)
+                    }
+                    _ => (Condition::Failed { message }, None),
+                }
+            }
+        });
+        started
+    }
+}
+
+/// In the window, the way to another port is a field and not a variable.
+fn in_window_words(error: &StartError) -> String {
+    match error {
+        StartError::PortTaken { port, holder } => {
+            format!("Port {port} is taken by {holder}. Quit that program, or choose another port.")
+        }
+        StartError::Listen { port, reason } => {
+            format!("Port {port} cannot be used: {reason}. Choose another.")
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,143 @@
+//! The one window. It is created on first use, because a web view costs more memory than all the rest.
+
+mod placement;
+mod window;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+use serde::Serialize;
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager};
+pub use window::resize;
+
+/// A click on the tray icon, and on X11 the shortcut, blurs the window first. It must not then reopen it.
+const REOPEN_GUARD: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum View {
+    Review,
+    Settings,
+}
+
+/// What the window is told.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Signal {
+    /// `problem` is why the app opened it unasked.
+    Shown {
+        view: View,
+        max_height: f64,
+        problem: Option<String>,
+    },
+    Hidden,
+    Changed,
+}
+
+#[derive(Default)]
+pub struct Popover(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// `None` until the page has loaded.
+    page: Option<Channel<Signal>>,
+    /// `None` while it is hidden.
+    view: Option<View>,
+    problem: Option<String>,
+    blurred_at: Option<Instant>,
+    has_dialog: bool,
+}
+
+fn with_state<T>(app: &AppHandle, change: impl FnOnce(&mut State) -> T) -> T {
+    change(&mut app.state::<Popover>().0.lock())
+}
+
+pub fn show(app: &AppHandle, view: View) {
+    on_main_thread(app, move |app| {
+        with_state(app, |state| state.view = Some(view));
+        present(app)
+    });
+}
+
+/// For a failure in the tray's menu, which has no place of its own to say so.
+pub fn show_problem(app: &AppHandle, error: &anyhow::Error) {
+    with_state(app, |state| state.problem = Some(format!("{error:#}")));
+    show(app, View::Review);
+}
+
+pub fn hide(app: &AppHandle) {
+    on_main_thread(app, |app| {
+        with_state(app, |state| state.view = None);
+        send(app, Signal::Hidden);
+        window::hide(app)
+    });
+}
+
+pub fn toggle(app: &AppHandle) {
+    on_main_thread(app, |app| {
+        match with_state(app, |state| (state.view, state.blurred_at.take())) {
+            (Some(_), _) => hide(app),
+            (None, Some(blurred_at)) if blurred_at.elapsed() < REOPEN_GUARD => {}
+            (None, _) => show(app, View::Review),
+        }
+        Ok(())
+    });
+}
+
+/// The window stays hidden until its page has come this far, so that it never flashes empty.
+pub fn page_loaded(app: &AppHandle, page: Channel<Signal>) {
+    with_state(app, |state| state.page = Some(page));
+    on_main_thread(app, present);
+}
+
+/// A hidden page reads nothing; it catches up when it is shown.
+pub fn tell_of_change(app: &AppHandle) {
+    if with_state(app, |state| state.view.is_some()) {
+        send(app, Signal::Changed);
+    }
+}
+
+/// Keeps the window open while a system dialog has the focus.
+pub async fn under_dialog<T>(app: &AppHandle, dialog: impl Future<Output = T>) -> T {
+    with_state(app, |state| state.has_dialog = true);
+    let answer = dialog.await;
+    with_state(app, |state| state.has_dialog = false);
+    on_main_thread(app, |app| window::focus(&window::get_or_create(app)?));
+    answer
+}
+
+fn blurred(app: &AppHandle) {
+    if with_state(app, |state| state.view.is_some() && !state.has_dialog) {
+        with_state(app, |state| state.blurred_at = Some(Instant::now()));
+        hide(app);
+    }
+}
+
+fn present(app: &AppHandle) -> Result<()> {
+    let window = window::get_or_create(app)?;
+    if let Some(view) = with_state(app, |state| state.view.filter(|_| state.page.is_some())) {
+        let problem = with_state(app, |state| state.problem.take());
+        send(app, Signal::Shown { view, max_height: window::hang(&window)?, problem });
+        window::focus(&window)?;
+    }
+    Ok(())
+}
+
+fn send(app: &AppHandle, signal: Signal) {
+    if let Some(page) = with_state(app, |state| state.page.clone()) {
+        let _ = page.send(signal);
+    }
+}
+
+fn on_main_thread(app: &AppHandle, work: impl FnOnce(&AppHandle) -> Result<()> + Send + 'static) {
+    let handle = app.clone();
+    let _ = app.run_on_main_thread(move || {
+        if let Err(error) = work(&handle) {
+            tracing::error!(%error, "the window failed");
+        }
+    });
+}

@@ -1,0 +1,93 @@
+//! The native window around the popover's page.
+
+use anyhow::Result;
+use tauri::{
+    AppHandle, LogicalPosition, LogicalSize, Manager, Monitor, PhysicalPosition, PhysicalSize, WebviewUrl,
+    WebviewWindow, WebviewWindowBuilder, WindowEvent,
+};
+
+use super::placement::{Area, Display, MAX_HEIGHT, WIDTH, place};
+use crate::host::Host;
+use crate::tray;
+
+const LABEL: &str = "popover";
+/// As `--panel-min-height` in the styles. GTK never shrinks such a window below its first size.
+const MIN_HEIGHT: f64 = 300.0;
+
+pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        return Ok(window);
+    }
+    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+        .title("Redline")
+        .inner_size(WIDTH, MIN_HEIGHT)
+        .visible(false)
+        .decorations(false)
+        .resizable(false)
+        .always_on_top(true)
+        .visible_on_all_workspaces(true)
+        .skip_taskbar(true)
+        .accept_first_mouse(true)
+        // On Linux there may be no compositor, and then transparent is black.
+        .transparent(cfg!(target_os = "macos"))
+        .data_directory(app.state::<Host>().home.path().join("webview"))
+        .on_navigation(|url| url.scheme() == "tauri")
+        .build()?;
+    #[cfg(target_os = "macos")]
+    crate::macos::make_panel(&window)?;
+    let app = app.clone();
+    window.on_window_event(move |event| match event {
+        WindowEvent::Focused(false) => super::blurred(&app),
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            super::hide(&app);
+        }
+        _ => {}
+    });
+    Ok(window)
+}
+
+/// Moves it under the icon, and returns how tall it may be there.
+pub(super) fn hang(window: &WebviewWindow) -> Result<f64> {
+    let monitors = window.primary_monitor()?.into_iter().chain(window.available_monitors()?);
+    let displays: Vec<Display> = monitors.map(|monitor| display(&monitor)).collect();
+    let icon = tray::rect(window.app_handle())
+        .map(|icon| area(icon.position.to_physical(1.0), icon.size.to_physical(1.0)));
+    let Some(placement) = place(icon, &displays) else { return Ok(MAX_HEIGHT) };
+    window.set_position(LogicalPosition::new(placement.x, placement.y))?;
+    Ok(placement.max_height)
+}
+
+#[cfg(target_os = "macos")]
+pub(super) use crate::macos::present as focus;
+
+#[cfg(target_os = "linux")]
+pub(super) fn focus(window: &WebviewWindow) -> Result<()> {
+    window.show()?;
+    // Showing is queued, and a window that is not shown yet ignores the focus.
+    let window = window.clone();
+    gtk::glib::idle_add_local_once(move || drop(window.set_focus()));
+    Ok(())
+}
+
+pub(super) fn hide(app: &AppHandle) -> Result<()> {
+    Ok(app.get_webview_window(LABEL).map_or(Ok(()), |window| window.hide())?)
+}
+
+/// The top edge stays where it is.
+pub fn resize(window: &WebviewWindow, height: f64) -> Result<()> {
+    Ok(window.set_size(LogicalSize::new(WIDTH, height.clamp(MIN_HEIGHT, MAX_HEIGHT)))?)
+}
+
+fn display(monitor: &Monitor) -> Display {
+    let visible = monitor.work_area();
+    Display {
+        frame: area(*monitor.position(), *monitor.size()),
+        visible: area(visible.position, visible.size),
+        scale: monitor.scale_factor(),
+    }
+}
+
+fn area(position: PhysicalPosition<i32>, size: PhysicalSize<u32>) -> Area {
+    Area { x: position.x.into(), y: position.y.into(), width: size.width.into(), height: size.height.into() }
+}

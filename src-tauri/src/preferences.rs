@@ -1,0 +1,98 @@
+//! The app's own settings: the editor, the global shortcut and launch at login.
+
+use anyhow::{Context, Result, ensure};
+use redline_broker::json;
+use redline_ipc::Home;
+use redline_server::settings;
+use serde::{Deserialize, Serialize};
+use tauri::{AppHandle, Manager};
+use tauri_plugin_autostart::ManagerExt;
+use tauri_plugin_global_shortcut::{GlobalShortcutExt, ShortcutState};
+
+use crate::editor::Editor;
+use crate::host::Host;
+use crate::popover;
+
+const DEFAULT_SHORTCUT: &str = "Control+Alt+R";
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Preferences {
+    pub editor: Editor,
+    /// Empty for none.
+    shortcut: String,
+    /// False when another program has it.
+    shortcut_works: bool,
+    launch_at_login: bool,
+    /// `REDLINE_PORT` outranks the stored port at the next start.
+    port_is_overridden: bool,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    editor: Option<Editor>,
+    shortcut: Option<String>,
+    #[serde(default)]
+    welcomed: bool,
+}
+
+impl Preferences {
+    pub fn read(app: &AppHandle) -> Result<Self> {
+        let stored: Stored = settings::read(&app.state::<Host>().home)?;
+        let shortcut = stored.shortcut.unwrap_or_else(|| DEFAULT_SHORTCUT.to_owned());
+        Ok(Self {
+            editor: stored.editor.unwrap_or_else(Editor::installed),
+            shortcut_works: shortcut.is_empty() || app.global_shortcut().is_registered(shortcut.as_str()),
+            shortcut,
+            launch_at_login: app.autolaunch().is_enabled().unwrap_or_default(),
+            port_is_overridden: std::env::var("REDLINE_PORT").is_ok_and(|port| !port.trim().is_empty()),
+        })
+    }
+
+    /// True once for each home folder.
+    pub fn take_first_run(home: &Home) -> bool {
+        let is_first = !settings::read::<Stored>(home).is_ok_and(|stored| stored.welcomed);
+        if is_first && let Err(error) = settings::write(home, "welcomed", true) {
+            tracing::warn!(%error, "the first run is not noted");
+        }
+        is_first
+    }
+}
+
+pub fn set_editor(home: &Home, editor: Editor) -> Result<()> {
+    Ok(settings::write(home, "editor", json::to_value(&editor).as_str().unwrap_or_default())?)
+}
+
+pub fn register_stored_shortcut(app: &AppHandle) -> Result<()> {
+    register(app, &Preferences::read(app)?.shortcut)
+}
+
+/// The old shortcut stays if the new one cannot be had.
+pub fn set_shortcut(app: &AppHandle, shortcut: &str) -> Result<()> {
+    app.global_shortcut().unregister_all()?;
+    register(app, shortcut).inspect_err(|_| drop(register_stored_shortcut(app)))?;
+    Ok(settings::write(&app.state::<Host>().home, "shortcut", shortcut)?)
+}
+
+fn register(app: &AppHandle, shortcut: &str) -> Result<()> {
+    if shortcut.is_empty() {
+        return Ok(());
+    }
+    let registered = app.global_shortcut().on_shortcut(shortcut, |app, _, event| {
+        if event.state == ShortcutState::Pressed {
+            popover::toggle(app);
+        }
+    });
+    registered.ok().context("That shortcut is taken or cannot be used. Choose another.")
+}
+
+pub fn set_launch_at_login(app: &AppHandle, launch: bool) -> Result<()> {
+    if !launch {
+        return Ok(app.autolaunch().disable()?);
+    }
+    // The login item holds this path, and macOS runs a fresh download from one that will not last.
+    let is_translocated = std::env::current_exe()?.iter().any(|folder| folder == "AppTranslocation");
+    ensure!(!is_translocated, "Move Redline to the Applications folder and open it from there first.");
+    app.autolaunch().enable().context("cannot add the login item")
+}

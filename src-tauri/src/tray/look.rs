@@ -1,0 +1,83 @@
+//! What the tray shows. The system picks the icon's colour, so the state is in its shape.
+
+use redline_broker::model::Overview;
+use redline_broker::text::count;
+
+use crate::host::Condition;
+
+const MAX_COUNT: u32 = 999;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Idle,
+    Waiting,
+    Working,
+    Trouble,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Look {
+    pub shape: Shape,
+    /// Beside the icon.
+    pub title: String,
+    pub tooltip: String,
+}
+
+impl Look {
+    pub fn of(condition: &Condition, overview: Option<&Overview>) -> Self {
+        let open = overview.map_or(0, |overview| overview.open);
+        let open_ones = count(open as usize, "open annotation", "open annotations");
+        let (shape, state) = match (condition, overview) {
+            (Condition::Starting, _) => (Shape::Idle, "starting".to_owned()),
+            (_, None) => (Shape::Trouble, "not running".to_owned()),
+            // No agent gets these until the user acts. A refused page is no trouble: any site can cause one.
+            (_, Some(overview)) if overview.unlinked.iter().any(|page| page.open > 0) => {
+                (Shape::Trouble, format!("{open_ones}; a page needs linking to its folder"))
+            }
+            (_, Some(overview)) => match overview.agents.iter().find(|agent| agent.working) {
+                Some(agent) => (Shape::Working, format!("{open_ones}; {} is working", agent.name)),
+                None if open > 0 => (Shape::Waiting, open_ones),
+                None => (Shape::Idle, "nothing waiting".to_owned()),
+            },
+        };
+        let title = match open {
+            0 => String::new(),
+            1..=MAX_COUNT => open.to_string(),
+            _ => format!("{MAX_COUNT}+"),
+        };
+        Self { shape, title, tooltip: format!("Redline: {state}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use redline_broker::model::{ConnectedAgent, UnlinkedPage};
+
+    use super::*;
+
+    fn check(open: u32, working: bool, unlinked: u32, expected: (Shape, &str, &str)) {
+        let overview = Overview {
+            open,
+            agents: vec![ConnectedAgent { name: "zed".into(), project: None, working }],
+            unlinked: vec![UnlinkedPage { origin: String::new(), because: String::new(), open: unlinked }],
+            ..Overview::default()
+        };
+        let look = Look::of(&Condition::Running { port: 1 }, Some(&overview));
+        assert_eq!((look.shape, look.title.as_str(), look.tooltip.trim_start_matches("Redline: ")), expected);
+    }
+
+    #[test]
+    fn follows_the_queue() {
+        check(0, false, 0, (Shape::Idle, "", "nothing waiting"));
+        check(1, false, 0, (Shape::Waiting, "1", "1 open annotation"));
+        check(1000, false, 0, (Shape::Waiting, "999+", "1000 open annotations"));
+        check(2, true, 0, (Shape::Working, "2", "2 open annotations; zed is working"));
+        check(2, true, 1, (Shape::Trouble, "2", "2 open annotations; a page needs linking to its folder"));
+    }
+
+    #[test]
+    fn a_failed_start_is_trouble_and_a_slow_one_is_not() {
+        assert_eq!(Look::of(&Condition::Failed { message: String::new() }, None).shape, Shape::Trouble);
+        assert_eq!(Look::of(&Condition::Starting, None).shape, Shape::Idle);
+    }
+}

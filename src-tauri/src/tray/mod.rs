@@ -1,0 +1,89 @@
+//! The icon in the menu bar, and its menu.
+
+mod look;
+
+use anyhow::Result;
+pub use look::Look;
+use look::Shape;
+use tauri::image::Image;
+use tauri::menu::{MenuBuilder, MenuEvent};
+use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
+use tauri::{AppHandle, Manager, Rect, include_image};
+
+use crate::host::Host;
+use crate::popover::{self, View};
+
+const ID: &str = "redline";
+/// Linux has no template icons, and a panel may be light or dark. This red stands out on both.
+const LINUX_INK: [u8; 3] = [0xf0, 0x43, 0x47];
+
+pub fn create(app: &AppHandle) -> Result<()> {
+    let menu = MenuBuilder::new(app)
+        .text("open", "Open")
+        .text("copy", "Copy MCP config")
+        .separator()
+        .text("settings", "Settings")
+        .text("quit", "Quit")
+        .build()?;
+    TrayIconBuilder::with_id(ID)
+        .icon_templated(icon(Shape::Idle))
+        .temp_dir_path(app.state::<Host>().home.path().join("tray"))
+        .menu(&menu)
+        .show_menu_on_left_click(false)
+        .on_menu_event(chosen)
+        .on_tray_icon_event(|tray, event| {
+            if let TrayIconEvent::Click {
+                button: MouseButton::Left,
+                button_state: MouseButtonState::Down,
+                ..
+            } = event
+            {
+                popover::toggle(tray.app_handle());
+            }
+        })
+        .build(app)?;
+    Ok(())
+}
+
+pub fn draw(app: &AppHandle, look: &Look) {
+    let Some(tray) = app.tray_by_id(ID) else { return };
+    let drawn = (tray.set_icon_templated(Some(icon(look.shape))))
+        .and_then(|()| tray.set_title(Some(&look.title)))
+        .and_then(|()| tray.set_tooltip(Some(&look.tooltip)));
+    if let Err(error) = drawn {
+        tracing::warn!(%error, "the tray is out of date");
+    }
+}
+
+pub fn rect(app: &AppHandle) -> Option<Rect> {
+    app.tray_by_id(ID)?.rect().ok()?
+}
+
+fn chosen(app: &AppHandle, event: MenuEvent) {
+    match event.id.as_ref() {
+        "open" => popover::show(app, View::Review),
+        "copy" => {
+            if let Err(error) = crate::clipboard::copy_config(app, None) {
+                popover::show_problem(app, &error);
+            }
+        }
+        "settings" => popover::show(app, View::Settings),
+        "quit" => app.exit(0),
+        _ => {}
+    }
+}
+
+fn icon(shape: Shape) -> Image<'static> {
+    let template = match shape {
+        Shape::Idle => include_image!("../icons/tray/idle.png"),
+        Shape::Waiting => include_image!("../icons/tray/waiting.png"),
+        Shape::Working => include_image!("../icons/tray/working.png"),
+        Shape::Trouble => include_image!("../icons/tray/trouble.png"),
+    };
+    if cfg!(target_os = "macos") {
+        return template;
+    }
+    let [red, green, blue] = LINUX_INK;
+    let inked = template.rgba().chunks_exact(4).flat_map(|pixel| [red, green, blue, pixel[3]]);
+    Image::new_owned(inked.collect(), template.width(), template.height())
+}

@@ -1,0 +1,33 @@
+//! Keeps the tray and the window in step with the broker.
+
+use std::time::Duration;
+
+use tauri::{AppHandle, Manager};
+
+use crate::host::Host;
+use crate::popover;
+use crate::tray::{self, Look};
+
+/// Merges a burst of events into one redraw.
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub async fn follow(app: AppHandle) {
+    let mut states = app.state::<Host>().subscribe();
+    let mut drawn = None;
+    loop {
+        let (condition, broker) = states.borrow_and_update().clone();
+        // Subscribed before reading, so that no change falls between the two.
+        let events = broker.as_ref().map(|broker| broker.subscribe());
+        let overview = async { broker?.overview().await.ok() }.await;
+        let look = Some(Look::of(&condition, overview.as_ref()));
+        if look != drawn {
+            look.iter().for_each(|look| tray::draw(&app, look));
+            drawn = look;
+        }
+        popover::tell_of_change(&app);
+        tokio::select! {
+            _ = states.changed() => {}
+            Some(_) = async { Some(events?.recv().await) } => tokio::time::sleep(PAUSE).await,
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// Generated from the app by `UPDATE_TYPES=1 cargo test -p redline-app`.
+
+export type AgentForm = { name: string, title: string, };
+
+export type Condition = { "type": "starting" } | { "type": "running", port: number, } | { "type": "portRefused", message: string, } | { "type": "failed", message: string, };
+
+export type Editor = "cursor" | "zed" | "vscode" | "system";
+
+export type Preferences = { editor: Editor, 
+/**
+ * Empty for none.
+ */
+shortcut: string, 
+/**
+ * False when another program has it.
+ */
+shortcutWorks: boolean, launchAtLogin: boolean, 
+/**
+ * `REDLINE_PORT` outranks the stored port at the next start.
+ */
+portIsOverridden: boolean, };
+
+export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" };
+
+export type Verb = "resolve" | "dismiss" | "reopen";
+
+export type View = "review" | "settings";

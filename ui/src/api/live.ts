@@ -1,0 +1,77 @@
+// Rust owns the data. The page holds answers only while it shows them, and asks again on each change.
+
+import { QueryClient, useSuspenseQuery } from "@tanstack/react-query";
+import { useSyncExternalStore } from "react";
+import type { Signal } from "./app-types";
+import { sentence, subscribe } from "./commands";
+
+export const queries = new QueryClient({
+  defaultOptions: { queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 0 } },
+});
+
+type Loaded<Data> = { data?: Data; problem?: string };
+
+/** Suspends until the first answer, so that a transition shows the next screen whole or not yet. */
+export function useLoaded<Data>(queryKey: string[], load: (earlier?: Data) => Promise<Data>): Loaded<Data> {
+  const queryFn = (): Promise<Loaded<Data>> =>
+    load(queries.getQueryData<Loaded<Data>>(queryKey)?.data).then(
+      (data) => ({ data }),
+      (failure: unknown) => ({ problem: sentence(failure) }),
+    );
+  return useSuspenseQuery({ queryKey, queryFn }).data;
+}
+
+let running: Promise<void> = Promise.resolve();
+let waiting: Promise<void> | undefined;
+
+/** Reads everything again. Calls that arrive meanwhile share one more round, so a burst cannot starve it. */
+export function refresh(): Promise<void> {
+  waiting ??= running.then(async () => {
+    waiting = undefined;
+    // A first read that is under way may be older than the change, and invalidating would only join it.
+    const underWay = queries.getQueryCache().findAll({ fetchStatus: "fetching" });
+    await Promise.allSettled(underWay.map((query) => query.promise));
+    await queries.invalidateQueries();
+  });
+  return (running = waiting);
+}
+
+/** One showing of the window. */
+export type Visit = Extract<Signal, { type: "shown" }> & { number: number };
+
+const CLOCK_TICK_MS = 30_000;
+const listeners = new Set<() => void>();
+let visit: Visit | undefined;
+let now = Date.now();
+let clock: number | undefined;
+
+function tick(): void {
+  now = Date.now();
+  listeners.forEach((listener) => listener());
+}
+
+function listen(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function goLive(): Promise<void> {
+  return subscribe((signal) => {
+    if (signal.type !== "changed") clearInterval(clock);
+    if (signal.type === "shown") {
+      visit = { ...signal, number: (visit?.number ?? 0) + 1 };
+      clock = window.setInterval(tick, CLOCK_TICK_MS);
+      tick();
+    }
+    if (signal.type !== "hidden") void refresh();
+  });
+}
+
+export function useVisit(): Visit | undefined {
+  return useSyncExternalStore(listen, () => visit);
+}
+
+/** It stands still while the window is hidden. */
+export function useNow(): number {
+  return useSyncExternalStore(listen, () => now);
+}

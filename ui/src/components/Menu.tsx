@@ -1,0 +1,31 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import type { ReactNode } from "react";
+import "./components.css";
+
+export type MenuItem = { label: string; hint?: string; disabled?: boolean; onSelect: () => void };
+
+type Props = { trigger: ReactNode; side: "top" | "bottom"; heading?: string; groups: MenuItem[][] };
+
+export function Menu({ trigger, side, heading, groups }: Props): ReactNode {
+  // A modal one would add a style element, which the content security policy forbids.
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content className="menu" side={side} align="end" sideOffset={4} collisionPadding={4} loop>
+          {heading && <Dropdown.Label className="small">{heading}</Dropdown.Label>}
+          {groups.map((items, group) => (
+            <Dropdown.Group key={group}>
+              {items.map(({ label, hint, disabled, onSelect }) => (
+                <Dropdown.Item key={label} disabled={disabled} onSelect={onSelect}>
+                  {label}
+                  {hint && <kbd aria-hidden>{hint}</kbd>}
+                </Dropdown.Item>
+              ))}
+            </Dropdown.Group>
+          ))}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}

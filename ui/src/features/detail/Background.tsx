@@ -1,0 +1,85 @@
+// Where an annotation is, and what has become of it.
+
+import type { ReactNode } from "react";
+import type { Details, Scope } from "../../api/types";
+import { Age } from "../../components/Age";
+import { PageText } from "../../components/PageText";
+import { Path } from "../../components/Path";
+import { Section } from "../../components/Section";
+import { reveal } from "../../components/words";
+import { STATUSES } from "../review/StatusTag";
+
+/** Frameworks wrap a page in dozens of components of their own; the nearest ones are the user's. */
+const FRAMES_UNFOLDED = 5;
+const SCOPES: Record<Scope, string> = { instance: "This use only", component: "Every use of the component" };
+
+export function Subject({ details }: { details: Details }): ReactNode {
+  const { element, source, scope, callSite, textChange } = details;
+  return (
+    <section className="section subject down" aria-label="Element">
+      <p className="across">
+        <code className="chip one-line">{reveal(`<${element.tagName}>`)}</code>
+        <span className="one-line grow">
+          <PageText>{(!textChange && element.textPreview) || element.domSelector}</PageText>
+        </span>
+      </p>
+      {source && (
+        <p className="across small">
+          <Path file={source.fileName} line={source.lineNumber} />
+        </p>
+      )}
+      {scope && (
+        <p className="small">
+          {SCOPES[scope]}
+          {scope === "instance" && callSite && `, at ${reveal(callSite)}`}
+        </p>
+      )}
+    </section>
+  );
+}
+
+export function Background({ details: { reactStack, history } }: { details: Details }): ReactNode {
+  const frames = reactStack.map(({ name, file, line }, index) => (
+    <li key={index} className="frame across">
+      <span className="one-line">
+        <PageText>{name}</PageText>
+      </span>
+      <span className="across small">{file && <Path file={file} line={line} />}</span>
+    </li>
+  ));
+  return (
+    <>
+      {frames.length > 0 && (
+        <Section title="Component stack">
+          <ol className="tight">{frames.slice(0, FRAMES_UNFOLDED)}</ol>
+          {frames.length > FRAMES_UNFOLDED && (
+            <details>
+              <summary className="small">{frames.length - FRAMES_UNFOLDED} more</summary>
+              <ol className="tight">{frames.slice(FRAMES_UNFOLDED)}</ol>
+            </details>
+          )}
+        </Section>
+      )}
+      <Section title="History">
+        <ol className="tight">
+          {history.map(({ status, by, at, note }, index) => (
+            <li key={index}>
+              <div className="across">
+                <span className="one-line grow">
+                  {index === 0 ? "Sent" : STATUSES[status].label}{" "}
+                  <span className="small">by {by === "user" ? "you" : by}</span>
+                </span>
+                <Age of={at} />
+              </div>
+              {note && (
+                <p className="note small">
+                  <PageText>{note}</PageText>
+                </p>
+              )}
+            </li>
+          ))}
+        </ol>
+      </Section>
+    </>
+  );
+}

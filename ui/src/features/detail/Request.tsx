@@ -1,0 +1,148 @@
+// What the user asked for.
+
+import { diffWordsWithSpace } from "diff";
+import type { ReactNode } from "react";
+import type { Details, Message, MoveIntent, Place, Row, StyleChange, TextChange } from "../../api/types";
+import { Age } from "../../components/Age";
+import { PageText } from "../../components/PageText";
+import { Section } from "../../components/Section";
+import { reveal } from "../../components/words";
+
+/** Texts that differ by more are shown whole, which is quicker and reads better. */
+const MAX_DIFF_EDITS = 300;
+
+export function Request({ details, row }: { details: Details; row: Row }): ReactNode {
+  const { textChange, moveIntent, deleted, commentText, thread, createdAt } = details;
+  const styles = details.changes.filter(({ cssValue }) => cssValue.trim());
+  const opening: Message[] =
+    commentText === undefined ? [] : [{ author: "user", text: commentText, at: createdAt }];
+  const messages = [...opening, ...thread];
+  return (
+    <>
+      {styles.length > 0 && <Styles styles={styles} />}
+      {textChange && <TextDiff {...textChange} />}
+      {moveIntent && <Move {...moveIntent} />}
+      {deleted && (
+        <Section title="Deletion">
+          <p>Remove this element from the source.</p>
+          <pre className="quote">
+            <del>{reveal(details.element.targetHtml || `<${details.element.tagName}>`)}</del>
+          </pre>
+        </Section>
+      )}
+      {messages.length > 0 && <Thread messages={messages} />}
+      {row.topic === "selection" && (
+        <Section title={row.change}>
+          <pre className="quote">{reveal(details.exportMarkdown)}</pre>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Styles({ styles }: { styles: StyleChange[] }): ReactNode {
+  return (
+    <Section title="Styles">
+      <dl className="pairs">
+        {styles.map(({ cssProperty, cssValue, tailwindClass }, index) => (
+          <div key={index}>
+            <dt>
+              <PageText>{cssProperty}</PageText>
+            </dt>
+            <dd className="style-value">
+              <span>
+                <Swatch value={cssValue} />
+                <PageText>{cssValue}</PageText>
+              </span>
+              {tailwindClass && <code className="chip">{reveal(tailwindClass)}</code>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Section>
+  );
+}
+
+function Swatch({ value }: { value: string }): ReactNode {
+  // These would show the popover's own colours and not the page's.
+  const dependsOnPage = /\b(var|env|attr|if|currentcolor|inherit|initial|unset|revert)\b/i.test(value);
+  if (dependsOnPage || !CSS.supports("color", value)) return null;
+  return <span className="swatch" style={{ color: value }} />;
+}
+
+function TextDiff({ originalText, newText }: TextChange): ReactNode {
+  const [before, after] = [reveal(originalText), reveal(newText)];
+  const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_DIFF_EDITS }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  return (
+    <Section title="Text">
+      <dl className="pairs narrow text-diff">
+        <div>
+          <dt>From</dt>
+          <dd>
+            {parts.map(
+              ({ value, added, removed }, key) => !added && (removed ? <del key={key}>{value}</del> : value),
+            )}
+          </dd>
+        </div>
+        <div>
+          <dt>To</dt>
+          <dd>
+            {parts.map(
+              ({ value, added, removed }, key) => !removed && (added ? <ins key={key}>{value}</ins> : value),
+            )}
+          </dd>
+        </div>
+      </dl>
+    </Section>
+  );
+}
+
+function Move({ from, to, visualDelta, interactionMode, layoutPrescription }: MoveIntent): ReactNode {
+  const where = ({ placement, parent }: Place): string =>
+    `${placement.description} in ${parent.selector ?? parent.name}`;
+  const facts = {
+    From: where(from),
+    To: where(to),
+    // In a reorder, the distance dragged is an accident.
+    By: interactionMode !== "reorder" && visualDelta && `x ${visualDelta.x}px, y ${visualDelta.y}px`,
+    Steps: layoutPrescription?.refactorSteps.join("\n"),
+  };
+  return (
+    <Section title="Move">
+      <dl className="pairs narrow">
+        {Object.entries(facts).map(
+          ([name, fact]) =>
+            fact && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>
+                  <PageText>{fact}</PageText>
+                </dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </Section>
+  );
+}
+
+function Thread({ messages }: { messages: Message[] }): ReactNode {
+  return (
+    <Section title="Comments">
+      <ol className="down">
+        {messages.map(({ author, text, at }, index) => (
+          <li key={index} className="message">
+            <div className="across small">
+              <strong className="grow">{author === "user" ? "You" : "Agent"}</strong>
+              <Age of={at} />
+            </div>
+            <PageText>{text}</PageText>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

@@ -1,0 +1,42 @@
+import { spell } from "./chord";
+
+export type Binding = {
+  chords: string[];
+  /** Shown in Settings. */
+  label?: string;
+  /** A text field has its own use for these keys. */
+  yieldsToText?: true;
+  /** Holding the key repeats it. */
+  repeats?: true;
+};
+
+const BINDINGS = {
+  next: { chords: ["ArrowDown"], repeats: true },
+  previous: { chords: ["ArrowUp"], repeats: true },
+  nextPage: { chords: ["PageDown"], repeats: true },
+  previousPage: { chords: ["PageUp"], repeats: true },
+  first: { chords: ["Mod+ArrowUp", "Home"], yieldsToText: true },
+  last: { chords: ["Mod+ArrowDown", "End"], yieldsToText: true },
+  open: { chords: ["Enter"], label: "Show details" },
+  back: { chords: ["Escape"] },
+  dismiss: { chords: ["Delete", "Backspace", "Mod+Backspace"], label: "Dismiss", yieldsToText: true },
+  undo: { chords: ["Mod+Z"], label: "Undo", yieldsToText: true },
+  resolve: { chords: ["Mod+Enter"], label: "Resolve" },
+  reopen: { chords: ["Mod+R"], label: "Reopen" },
+  edit: { chords: ["Mod+O"], label: "Open in editor" },
+  copy: { chords: ["Mod+C"], label: "Copy Markdown", yieldsToText: true },
+  copyConfig: { chords: ["Mod+Shift+C"], label: "Copy config" },
+  search: { chords: ["Mod+F"], label: "Search" },
+  showOpen: { chords: ["Mod+1"] },
+  showResolved: { chords: ["Mod+2"] },
+  showDismissed: { chords: ["Mod+3"] },
+  settings: { chords: ["Mod+,"] },
+  quit: { chords: ["Mod+Q"] },
+} satisfies Record<string, Binding>;
+
+export type Intent = keyof typeof BINDINGS;
+export const INTENTS = Object.entries(BINDINGS) as [Intent, Binding][];
+
+export function hint(intent: Intent): string {
+  return spell(BINDINGS[intent].chords[0] ?? "");
+}

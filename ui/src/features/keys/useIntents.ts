@@ -1,0 +1,38 @@
+import { useEffect, useEffectEvent } from "react";
+import { chordOf } from "./chord";
+import { INTENTS, type Intent } from "./intents";
+
+/** `typed` gets each printable key that no field takes. */
+export type Handlers = Partial<Record<Intent | "typed", () => void>>;
+
+// WebKit ends a composition before its last keydown, which only this code then marks.
+const IME_KEY_CODE = 229;
+
+/** Listens while the component is mounted. The first handler of a key takes it. */
+export function useIntents(handlers: Handlers): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const target = event.target as Element;
+    const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE;
+    if (event.defaultPrevented || isComposing || target.closest("[role=menu]")) return;
+
+    const isInText = target instanceof HTMLInputElement;
+    const chord = chordOf(event);
+    const [intent, binding] = INTENTS.find(([, { chords }]) => chords.includes(chord)) ?? [];
+    if (!intent) {
+      if (!isInText && /^(Shift\+)?\S$/u.test(chord)) handlers.typed?.();
+      return;
+    }
+    const isTheTargets =
+      (isInText && binding?.yieldsToText) ||
+      (intent === "open" && target instanceof HTMLButtonElement) ||
+      (intent === "copy" && getSelection()?.isCollapsed === false);
+    if (isTheTargets || !handlers[intent]) return;
+    event.preventDefault();
+    if (!event.repeat || binding?.repeats) handlers[intent]();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
+}

@@ -1,0 +1,165 @@
+import { defaultRangeExtractor, useVirtualizer, type Range } from "@tanstack/react-virtual";
+import {
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type PointerEvent,
+  type ReactNode,
+} from "react";
+import type { AnnotationId } from "../../api/types";
+import { actionsOn } from "../actions/actions";
+import { useIntents, type Handlers } from "../keys/useIntents";
+import { Swipeable } from "../swipe/Swipeable";
+import { watchSwipes, type Swipe } from "../swipe/watchSwipes";
+import { Heading } from "./Heading";
+import { lineOf, type Layout } from "./lines";
+import { RowView } from "./RowView";
+import { useDismissal } from "./useDismissal";
+import { useRows } from "./useRows";
+import { useSteadyScroll } from "./useSteadyScroll";
+
+export const LIST_ID = "annotations";
+const ROWS_PER_PAGE_KEY = 8;
+const PADDING_BELOW = 5;
+
+type Props = {
+  layout: Layout;
+  canDismiss: boolean;
+  /** A detail covers it, and has the keys. */
+  isCovered: boolean;
+  whenEmpty: ReactNode;
+  onOpen: (id: AnnotationId) => void;
+};
+
+export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen }: Props): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { layout, leaving, isClosingUp, sendAway } = useDismissal(latest);
+  const { lines, ids } = layout;
+  useSteadyScroll(scroller, layout);
+
+  // By id, so that arrivals cannot shift it. The place says which row takes over when that one has gone.
+  const [chosen, choose] = useState<{ id?: AnnotationId; place: number }>({ id: ids[0], place: 0 });
+  const chosenLine = lineOf(layout, chosen.id);
+  const place = chosenLine?.kind === "row" ? chosenLine.place : Math.min(chosen.place, ids.length - 1);
+  const selected = ids[place];
+  if (selected !== chosen.id) choose({ id: selected, place: Math.max(place, 0) });
+  const selectedIndex = layout.indexOf.get(selected ?? "");
+
+  const virtualizer = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => lines[index]?.key ?? index, [lines]),
+    estimateSize: (index) => lines[index]?.height ?? 0,
+    overscan: 6,
+    scrollPaddingEnd: PADDING_BELOW,
+    paddingEnd: PADDING_BELOW,
+    // A screen reader can only speak a selected row that exists.
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        const indexes = new Set(defaultRangeExtractor(range)).add(selectedIndex ?? 0);
+        return [...indexes].sort((a, b) => a - b);
+      },
+      [selectedIndex],
+    ),
+  });
+  const indexes = virtualizer.getVirtualIndexes();
+  const rows = useRows(lines, indexes);
+
+  const [swipe, setSwipe] = useState<Swipe>();
+  const onSwipeEnd = useEffectEvent(({ id, offset, willDismiss }: Swipe) => {
+    setSwipe(undefined);
+    // An agent may have closed it during the swipe.
+    if (willDismiss && latest.indexOf.has(id)) void sendAway(id, offset);
+  });
+  useEffect(() => {
+    if (!scroller.current || !canDismiss) return;
+    return watchSwipes(scroller.current, { onMove: setSwipe, onEnd: (ended) => onSwipeEnd(ended) });
+  }, [canDismiss]);
+
+  function moveTo(wanted: number): void {
+    const next = Math.max(0, Math.min(wanted, ids.length - 1));
+    choose({ id: ids[next], place: next });
+    virtualizer.scrollToIndex(next === 0 ? 0 : (layout.indexOf.get(ids[next] ?? "") ?? 0));
+    scroller.current?.focus();
+  }
+
+  function keysFor(id: AnnotationId): Handlers {
+    return {
+      ...actionsOn(id),
+      next: () => moveTo(place + 1),
+      previous: () => moveTo(place - 1),
+      nextPage: () => moveTo(place + ROWS_PER_PAGE_KEY),
+      previousPage: () => moveTo(place - ROWS_PER_PAGE_KEY),
+      first: () => moveTo(0),
+      last: () => moveTo(ids.length),
+      open: () => onOpen(id),
+      dismiss: () => {
+        if (!canDismiss) return;
+        void sendAway(id, -1);
+        const stays = (other: AnnotationId): boolean =>
+          other !== id && !leaving.some((row) => row.id === other);
+        choose({ id: ids.slice(place).find(stays) ?? ids.findLast(stays), place });
+      },
+    };
+  }
+  useIntents(selected && !isCovered ? keysFor(selected) : {});
+
+  // Scrolling under a resting pointer also sends moves, and those must not undo the arrow keys.
+  const pointer = useRef("");
+  function hover(event: PointerEvent, id: AnnotationId, place: number): void {
+    const point = `${event.clientX} ${event.clientY}`;
+    if (point !== pointer.current && !swipe && id !== selected) choose({ id, place });
+    pointer.current = point;
+  }
+
+  return (
+    <>
+      {ids.length === 0 && whenEmpty}
+      <div
+        ref={scroller}
+        id={LIST_ID}
+        className="list scroller"
+        role="listbox"
+        aria-label="Annotations"
+        aria-activedescendant={selected}
+        tabIndex={0}
+        hidden={ids.length === 0}
+        data-closing-up={isClosingUp || undefined}
+        style={{ height: layout.height + PADDING_BELOW }}
+      >
+        <div className="lines" style={{ height: layout.height + PADDING_BELOW }}>
+          {indexes.map((index) => {
+            const line = lines[index];
+            if (!line) return null;
+            const { key: id, top, height } = line;
+            const left = leaving.find((row) => row.id === id);
+            const row = rows.get(id);
+            return (
+              <div key={id} className="line" style={{ height, transform: `translateY(${top}px)` }}>
+                {line.kind !== "row" ? (
+                  <Heading line={line} />
+                ) : (
+                  <Swipeable swipe={left ?? (swipe?.id === id ? swipe : undefined)} isLeaving={!!left}>
+                    {row && (
+                      <RowView
+                        row={row}
+                        project={line.project.name}
+                        aria-posinset={line.place + 1}
+                        aria-setsize={ids.length}
+                        aria-selected={id === selected}
+                        onPointerMove={(event) => hover(event, id, line.place)}
+                        onClick={() => onOpen(id)}
+                      />
+                    )}
+                  </Swipeable>
+                )}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+    </>
+  );
+}

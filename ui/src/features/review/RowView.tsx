@@ -1,0 +1,73 @@
+import {
+  MessageSquare,
+  Move,
+  Paintbrush,
+  SquareDashedMousePointer,
+  SquareX,
+  Type,
+  type LucideIcon,
+} from "lucide-react";
+import type { HTMLAttributes, ReactNode } from "react";
+import { useNow } from "../../api/live";
+import type { Row, Topic } from "../../api/types";
+import { Age } from "../../components/Age";
+import { PageText } from "../../components/PageText";
+import { Path } from "../../components/Path";
+import { age, reveal } from "../../components/words";
+import { standing, StatusTag } from "./StatusTag";
+
+const ICONS: Record<Topic, LucideIcon> = {
+  comment: MessageSquare,
+  deletion: SquareX,
+  move: Move,
+  text: Type,
+  style: Paintbrush,
+  selection: SquareDashedMousePointer,
+};
+
+type Props = { row: Row; project: string } & HTMLAttributes<HTMLDivElement>;
+
+export function RowView({ row, project, ...attributes }: Props): ReactNode {
+  const { id, component, topic, change, source, createdAt } = row;
+  const Icon = ICONS[topic];
+  const where = source
+    ? [source.fileName, source.lineNumber].filter(Boolean).join(" line ")
+    : "no source file";
+  const spoken = [
+    component,
+    `${topic}: ${change}`,
+    where,
+    standing(row).label,
+    age(createdAt, useNow(), "long"),
+    project,
+  ];
+  return (
+    <div
+      {...attributes}
+      id={id}
+      className="row"
+      role="option"
+      data-annotation-id={id}
+      aria-label={reveal(spoken.join(", "))}
+    >
+      <span className="row-icon">
+        <Icon size={15} strokeWidth={1.75} />
+      </span>
+      <div className="across">
+        <span className="one-line grow" title={reveal(change)}>
+          <strong>
+            <PageText>{component}</PageText>
+          </strong>{" "}
+          <PageText>{change}</PageText>
+        </span>
+        <Age of={createdAt} />
+      </div>
+      <div className="across small">
+        <span className="across grow">
+          {source ? <Path file={source.fileName} line={source.lineNumber} /> : "No source file"}
+        </span>
+        <StatusTag row={row} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { Check, Circle, CircleDot, RotateCw, TriangleAlert, X, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Row, Status } from "../../api/types";
+
+type Standing = { label: string; icon: LucideIcon; tone?: "busy" | "good" | "warning" };
+
+export const STATUSES: Record<Status, Standing> = {
+  pending: { label: "Pending", icon: Circle },
+  acknowledged: { label: "Acknowledged", icon: CircleDot, tone: "busy" },
+  resolved: { label: "Resolved", icon: Check, tone: "good" },
+  dismissed: { label: "Dismissed", icon: X },
+};
+
+/** The status, with what the user most needs to know beside it. */
+export function standing(row: Row): Standing {
+  const plain = STATUSES[row.status];
+  if (row.sentAgain) return { label: `${plain.label}, sent again`, icon: RotateCw, tone: "warning" };
+  if (row.superseded) return { ...plain, label: "Superseded" };
+  if (row.claimedBy) return { ...plain, label: `${row.claimedBy} is working` };
+  if (row.misplaced && row.status === "pending") {
+    return { label: "Wrong project?", icon: TriangleAlert, tone: "warning" };
+  }
+  return plain;
+}
+
+export function StatusTag({ row }: { row: Row }): ReactNode {
+  const { label, icon: Icon, tone } = standing(row);
+  return (
+    <span className="status-tag small" data-tone={tone}>
+      <Icon size={10} strokeWidth={3} />
+      <span className="one-line">{label}</span>
+    </span>
+  );
+}

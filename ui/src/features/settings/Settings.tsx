@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import type { Editor, Preferences } from "../../api/app-types";
+import { api } from "../../api/commands";
+import { useLoaded } from "../../api/live";
+import { Screen } from "../../components/Screen";
+import { Section } from "../../components/Section";
+import { Segments } from "../../components/Segments";
+import { attempt } from "../actions/actions";
+import { PortField } from "../connection/PortField";
+import { hint, INTENTS } from "../keys/intents";
+import "./settings.css";
+import { ShortcutField } from "./ShortcutField";
+
+const EDITORS: { value: Editor; label: string }[] = [
+  { value: "vscode", label: "VS Code" },
+  { value: "cursor", label: "Cursor" },
+  { value: "zed", label: "Zed" },
+  { value: "system", label: "System" },
+];
+
+type Props = { port?: number; allowed: string[]; onBack: () => void };
+
+export function Settings({ port, allowed, onBack }: Props): ReactNode {
+  const { data: preferences, problem } = useLoaded(["preferences"], () => api.preferences());
+  return (
+    <Screen title="Settings" onBack={onBack}>
+      {problem && (
+        <p className="section problem" role="alert">
+          {problem}
+        </p>
+      )}
+      {preferences && <General {...preferences} port={port} />}
+      {allowed.length > 0 && (
+        <Section title="Allowed besides localhost">
+          {allowed.map((origin) => (
+            <Setting key={origin} label={origin}>
+              <button
+                className="button"
+                aria-label={`Remove ${origin}`}
+                onClick={() => void attempt(api.setAllowed({ origin, allowed: false }))}
+              >
+                Remove
+              </button>
+            </Setting>
+          ))}
+        </Section>
+      )}
+      <Section title="Keys">
+        <ul className="keys">
+          {INTENTS.map(
+            ([intent, { label }]) =>
+              label && (
+                <li key={intent}>
+                  {label} <kbd>{hint(intent)}</kbd>
+                </li>
+              ),
+          )}
+        </ul>
+      </Section>
+    </Screen>
+  );
+}
+
+function General(props: Preferences & { port?: number }): ReactNode {
+  const { editor, shortcut, shortcutWorks, launchAtLogin, port, portIsOverridden } = props;
+  const portNote = portIsOverridden ? "REDLINE_PORT wins at the next start" : "Pages must name the same one";
+  return (
+    <>
+      <Section title="General">
+        <Setting label="Launch at login">
+          <button
+            className="switch"
+            role="switch"
+            aria-label="Launch at login"
+            aria-checked={launchAtLogin}
+            onClick={() => void attempt(api.setLaunchAtLogin({ launch: !launchAtLogin }))}
+          />
+        </Setting>
+        <Setting
+          label="Shortcut"
+          note={shortcutWorks ? "Shows this window from any app" : "It is taken. Choose another"}
+        >
+          <ShortcutField shortcut={shortcut} />
+        </Setting>
+        <Setting label="Port" note={portNote}>
+          <PortField port={port} />
+        </Setting>
+      </Section>
+      <Section title="Open files in">
+        <Segments
+          label="Editor"
+          options={EDITORS}
+          value={editor}
+          onChange={(editor) => void attempt(api.setEditor({ editor }))}
+        />
+      </Section>
+    </>
+  );
+}
+
+function Setting({
+  label,
+  note,
+  children,
+}: {
+  label: string;
+  note?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="setting across">
+      <div className="grow">
+        <p>{label}</p>
+        {note && <p className="small">{note}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}

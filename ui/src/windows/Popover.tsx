@@ -1,0 +1,95 @@
+import { useQuery } from "@tanstack/react-query";
+import { startTransition, Suspense, useDeferredValue, useEffect, useState, type ReactNode } from "react";
+import { api } from "../api/commands";
+import { useVisit, type Visit } from "../api/live";
+import { Screen } from "../components/Screen";
+import { ActionBar } from "../features/actions/ActionBar";
+import { complain, undo } from "../features/actions/actions";
+import { Confirmation } from "../features/actions/Confirmation";
+import { CopyConfig } from "../features/config/CopyConfig";
+import { AgentStatus } from "../features/connection/AgentStatus";
+import { Checklist } from "../features/connection/Checklist";
+import { LinkFolder } from "../features/connection/LinkFolder";
+import { Notices } from "../features/connection/Notices";
+import { Trouble } from "../features/connection/Trouble";
+import { useIntents } from "../features/keys/useIntents";
+import { Review } from "../features/review/Review";
+import { Settings } from "../features/settings/Settings";
+import "./popover.css";
+import { useWindowHeight } from "./useWindowHeight";
+
+type Place = { name: "review" | "settings" | "connections" } | { name: "link"; origin: string };
+
+export function Popover(): ReactNode {
+  // Deferred, so that the last showing stays until the next has loaded.
+  const visit = useDeferredValue(useVisit());
+  return (
+    <div className="popover" style={{ maxHeight: visit?.maxHeight }} ref={useWindowHeight()}>
+      <Suspense>{visit && <Contents visit={visit} />}</Suspense>
+    </div>
+  );
+}
+
+function Contents({ visit }: { visit: Visit }): ReactNode {
+  const [chosen, choose] = useState<Place & { visit: number }>();
+  // Each showing starts afresh, but a half-filled link form waits while the user looks up the folder.
+  const isKept = chosen?.visit === visit.number || (chosen?.name === "link" && visit.view === "review");
+  const place: Place = chosen && isKept ? chosen : { name: visit.view };
+  function go(next: Place): void {
+    complain();
+    startTransition(() => choose({ ...next, visit: visit.number }));
+  }
+  const toReview = (): void => go({ name: "review" });
+  const toSettings = (): void => go({ name: "settings" });
+  const toLink = (origin: string): void => go({ name: "link", origin });
+
+  const { data: condition } = useQuery({ queryKey: ["condition"], queryFn: () => api.condition() });
+  const port = condition?.type === "running" ? condition.port : undefined;
+  const { data: overview } = useQuery({
+    queryKey: ["overview"],
+    queryFn: () => api.overview(),
+    enabled: port !== undefined,
+  });
+
+  useEffect(() => complain(visit.problem), [visit]);
+  useIntents({ settings: toSettings, quit: () => void api.quit(), undo: () => void undo() });
+
+  const checklist = overview && port && <Checklist port={port} overview={overview} />;
+  const notices = overview && <Notices overview={overview} onLink={toLink} />;
+  return (
+    <>
+      {place.name === "settings" ? (
+        <Settings port={port} allowed={overview?.allowed ?? []} onBack={toReview} />
+      ) : condition && condition.type !== "running" ? (
+        <Trouble condition={condition} />
+      ) : place.name === "link" ? (
+        <LinkFolder
+          page={overview?.unlinked.find(({ origin }) => origin === place.origin)}
+          onBack={toReview}
+        />
+      ) : place.name === "connections" ? (
+        <Screen title="Connections" onBack={toReview} bar={notices}>
+          {checklist}
+        </Screen>
+      ) : (
+        overview && (
+          <Review
+            key={visit.number}
+            visit={visit.number}
+            openCount={overview.open}
+            whenEmpty={checklist}
+            notices={notices}
+            onSettings={toSettings}
+          />
+        )
+      )}
+      <ActionBar />
+      <footer className="footer">
+        <Confirmation>
+          {overview && <AgentStatus agents={overview.agents} onClick={() => go({ name: "connections" })} />}
+        </Confirmation>
+        <CopyConfig />
+      </footer>
+    </>
+  );
+}
