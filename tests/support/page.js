@@ -85,3 +85,12 @@ export function comment(commentText, name = "buy") {
   const { element, source, reactStack, exportMarkdown } = edit(name);
   return { element, source, reactStack, exportMarkdown, commentText, replies: [] };
 }
+
+/** Edits of `count` different elements, from several connections at once. */
+export async function sendMany(page, count) {
+  let sent = 0;
+  const sender = async () => {
+    while (sent < count) await page.send("edit", edit(`many${sent++}`));
+  };
+  await Promise.all(Array.from({ length: 16 }, sender));
+}

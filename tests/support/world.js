@@ -8,8 +8,9 @@ import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
-const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
+export const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
 const REDLINE = join(PROGRAMS, "redline");
+export const APP = join(PROGRAMS, "redline-app");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
 
 export class World {
@@ -21,7 +22,7 @@ export class World {
     this.redlineHome = join(this.home, "rl");
     this.env = { PATH: process.env.PATH, HOME: this.home, REDLINE_HOME: this.redlineHome };
     this.port = 0;
-    this.onClose(() => rmSync(this.home, { recursive: true, force: true }));
+    this.onClose(() => rmSync(this.home, { recursive: true, force: true, maxRetries: 5 }));
   }
 
   /** A world that ends with the test `t`, with Redline not yet running. */
@@ -45,9 +46,13 @@ export class World {
     for (const cleanup of this.#cleanups) await cleanup();
   }
 
-  spawn(command, args, { cwd = this.home, env } = {}) {
-    const child = spawn(command, args, { cwd, env: { ...this.env, ...env } });
-    this.onClose(() => stop(child, "SIGKILL"));
+  /** With `withChildren`, the processes that it starts end with the world too. */
+  spawn(command, args, { cwd = this.home, env, withChildren = false } = {}) {
+    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, detached: withChildren });
+    this.onClose(async () => {
+      if (withChildren) killGroup(child.pid);
+      await stop(child, "SIGKILL");
+    });
     return child;
   }
 
@@ -115,6 +120,14 @@ export class World {
     const child = this.spawn(process.execPath, ["-e", script], { cwd });
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
+  }
+}
+
+function killGroup(leader) {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
   }
 }
 

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { connectAgent, idsOf } from "../support/agent.js";
+import { Desktop } from "../support/desktop.js";
+import { edit, pageIn } from "../support/page.js";
+import { Popover, withApp, withEdits } from "../support/popover.js";
+import { APP, CHECKOUT, eventually, stop, World } from "../support/world.js";
+
+test("the tray shows the count and the state", async (t) => {
+  const { desktop, agent, ids } = await withEdits(t, 2);
+  await desktop.trayShows("waiting", "2");
+  await agent.call("acknowledge_edit", { id: ids[0] });
+  await desktop.trayShows("working", "2");
+  await agent.call("resolve_edit", { id: ids[0] });
+  await desktop.trayShows("waiting", "1");
+  await agent.call("dismiss_edit", { id: ids[1] });
+  await desktop.trayShows("idle", "");
+});
+
+test("the tray's menu opens, copies and quits; blur and Esc close the window", async (t) => {
+  const { world, desktop, popover } = await withApp(t);
+  assert.deepEqual(await desktop.trayLabels(), ["Open", "Copy MCP config", "Settings", "Quit"]);
+  await desktop.windowIs("shown");
+  const { x, y, width } = desktop.geometry();
+  assert.deepEqual([x + width, y], [1274, 6]);
+  await popover.shows(/Welcome/);
+  await popover.keys("Escape");
+  await desktop.windowIs("hidden");
+
+  const id = await (await pageIn(world, world.project("shop"))).send("edit", edit());
+  await desktop.chooseInTray("Open");
+  await desktop.windowIs("shown");
+  await popover.hasSelected(id);
+  await eventually(async () => assert.ok(await popover.evaluate(() => document.hasFocus())));
+  desktop.focusElsewhere();
+  await desktop.windowIs("hidden");
+
+  await desktop.chooseInTray("Copy MCP config");
+  const { stdout: config } = await world.redline(["config"]);
+  await eventually(() => assert.equal(desktop.clipboard(), config));
+  await desktop.chooseInTray("Settings");
+  await popover.shows(/Launch at login/);
+  await desktop.chooseInTray("Quit");
+  await eventually(() => assert.ok(!existsSync(join(world.redlineHome, "redline.sock"))));
+});
+
+test("the first run opens the window, a later one waits in the tray, and opening it again shows it", async (t) => {
+  const world = World.stopped(t);
+  const desktop = await Desktop.start(world);
+  const launch = () => world.spawn(APP, [], { env: { REDLINE_PORT: "0" }, withChildren: true });
+  const first = launch();
+  await desktop.windowIs("shown");
+  await stop(first);
+  assert.equal(first.exitCode, 0);
+
+  const later = launch();
+  await eventually(() => world.json(["status"]));
+  assert.equal((await world.run(APP, ["--background"])).code, 0);
+  await desktop.trayShows("idle", "");
+  assert.deepEqual(desktop.windows(), []);
+  for (const args of [[], ["--show"]]) {
+    assert.equal((await world.run(APP, args)).code, 0);
+    await desktop.windowIs("shown");
+    desktop.xdotool("key", "ctrl+alt+r");
+    await desktop.windowIs("hidden");
+  }
+  assert.equal((await world.json(["status"])).pid, later.pid);
+});
+
+test("the shortcut can be changed, and launch at login switched on and off", async (t) => {
+  const { world, desktop, popover } = await withApp(t);
+  await popover.keys("Control+,");
+  await popover.press("Launch at login");
+  await popover.find("[role=switch][aria-checked=true]");
+  const item = join(world.home, ".config/autostart/Redline.desktop");
+  assert.match(readFileSync(item, "utf8"), /Exec=.*redline-app"? --background/);
+  await popover.press("Launch at login");
+  await popover.find("[role=switch][aria-checked=false]");
+  assert.ok(!existsSync(item));
+
+  await popover.press("Record shortcut: Ctrl+Alt+R");
+  await popover.keys("k", "Control+Shift+k");
+  await popover.find("button", "Record shortcut: Ctrl+Shift+K");
+  for (const state of ["hidden", "shown"]) {
+    desktop.xdotool("key", "ctrl+shift+k");
+    await desktop.windowIs(state);
+  }
+});
+
+test("the app takes over from redline serve, with its edits and its pages' tokens", async (t) => {
+  const world = await World.running(t);
+  await Desktop.start(world);
+  const page = await pageIn(world, world.project("shop"));
+  const before = await page.send("edit", edit("before"));
+  const served = once(world.broker, "exit");
+  const popover = await Popover.launch(world);
+  assert.deepEqual(await served, [0, null]);
+  await popover.hasRows([before, await page.send("edit", edit("after"))]);
+
+  const second = await world.redline(["serve"], { env: { REDLINE_PORT: "0" } });
+  assert.equal(second.code, 1);
+  assert.match(second.stderr, /already running/);
+});
+
+test("a working redline serve is not stopped for an app whose port is taken", async (t) => {
+  const world = await World.running(t);
+  await Desktop.start(world);
+  const { port } = await world.devServer(world.home);
+  const popover = await Popover.launch(world, { env: { REDLINE_PORT: String(port) } });
+  await popover.shows(/is taken by node/);
+  assert.equal((await world.json(["status"])).pid, world.broker.pid);
+});
+
+test("with no display, the app says what to run", async (t) => {
+  const { code, stderr } = await World.stopped(t).run(APP, [], { env: { REDLINE_PORT: "0" } });
+  assert.equal(code, 1);
+  assert.match(stderr, /cannot open a display; where there is none, run `redline serve`/);
+});
+
+test("the programs in the .deb do the main job", async (t) => {
+  const world = World.stopped(t);
+  const desktop = await Desktop.start(world);
+  // A build step, which needs the toolchain in the real home folder.
+  const bundled = await world.run("scripts/bundle", ["--debug"], { cwd: CHECKOUT, env: process.env });
+  assert.equal(bundled.code, 0, bundled.stderr);
+  const [, deb] = bundled.stderr.match(/bundle at:\s+(\S+\.deb)/);
+  const installed = world.folder("installed");
+  assert.equal((await world.run("dpkg-deb", ["--extract", deb, installed])).code, 0);
+
+  const popover = await Popover.launch(world, { program: join(installed, "usr/bin/redline-app") });
+  const root = world.project("shop");
+  const id = await (await pageIn(world, root)).send("edit", edit());
+  await popover.hasRows([id]);
+  await popover.press("Copy MCP config");
+  await popover.shows(/Copied/);
+  const agent = await connectAgent(world, root, JSON.parse(desktop.clipboard()).mcpServers["made-refine"]);
+  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
+  const listed = await world.run(join(installed, "usr/bin/redline"), ["list"], { cwd: root });
+  assert.match(listed.stdout, new RegExp(id));
+});

@@ -1,0 +1,90 @@
+// A believable afternoon's work in two projects, for screenshots.
+
+import { connectAgent } from "./agent.js";
+import { edit, openPage } from "./page.js";
+
+const CHROME = "Mozilla/5.0 (Macintosh) AppleWebKit/537.36 Chrome/150.0.0.0 Safari/537.36";
+const SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 Version/26.0 Safari/605.1.15";
+
+const style = (cssProperty, cssValue, tailwindClass) => ({ cssProperty, cssValue, tailwindClass });
+
+function on(component, line, tagName, textPreview, fields) {
+  const file = `/[project]/src/components/${component}.tsx`;
+  const parents = component === "Button" ? [{ name: "Hero", file: "/src/App.tsx", line: 9 }] : [];
+  return edit(`${component}${line}`, {
+    element: {
+      tagName,
+      textPreview,
+      domSelector: `#${component === "Button" ? "shop" : component.toLowerCase()}`,
+      targetHtml: `<${tagName}>${textPreview}</${tagName}>`,
+    },
+    source: { file, line },
+    reactStack: [
+      { name: component, file: parents.length ? "/src/components/Hero.tsx" : "/src/App.tsx", line: 14 },
+      ...parents,
+      { name: "App", file: "/src/main.tsx", line: 7 },
+    ],
+    changes: [],
+    ...fields,
+  });
+}
+
+export async function stage(world) {
+  const components = ["Button", "Hero", "PlantCard", "Footer", "Sidebar", "Banner"];
+  const sources = ["App", "main", ...components.map((name) => `components/${name}`)];
+  const files = Object.fromEntries([
+    ["package.json", "{}"],
+    ...sources.map((name) => [`src/${name}.tsx`, ""]),
+  ]);
+  const [shopRoot, guideRoot] = ["plant-shop", "care-guide"].map((name) => world.project(name, files));
+  const guide = await openPage(world, {
+    origin: "http://localhost:3000",
+    path: guideRoot,
+    userAgent: SAFARI,
+  });
+  const shop = await openPage(world, { origin: "http://localhost:5173", path: shopRoot, userAgent: CHROME });
+
+  const ids = {};
+  const changes = [style("gap", "12px", "gap-3")];
+  ids.gap = await guide.send("edit", on("Sidebar", 21, "nav", "Light Water Soil", { changes }));
+  ids.deletion = await guide.send(
+    "edit",
+    on("Banner", 5, "aside", "Autumn repotting tips", { deleted: true }),
+  );
+  ids.style = await shop.send(
+    "edit",
+    on("Button", 5, "button", "Find your plant", {
+      changes: [
+        style("padding-inline", "32px", "px-8"),
+        style("background-color", "#2F855A", "bg-[#2F855A]"),
+      ],
+      textChange: { originalText: "Find your plant", newText: "Meet your plant" },
+    }),
+  );
+  ids.text = await shop.send(
+    "edit",
+    on("Hero", 7, "h1", "Plants that love you back", {
+      textChange: { originalText: "Plants that forgive you", newText: "Plants that love you back" },
+    }),
+  );
+  const moveChange = {
+    fromParentName: "section",
+    fromParentSelector: "#shelf",
+    fromSiblingAfterSelector: "#pilea",
+    toParentName: "section",
+    toParentSelector: "#shelf",
+    toSiblingBeforeSelector: "#zebra",
+  };
+  ids.move = await shop.send("edit", on("PlantCard", 14, "article", "Parlour palm $28", { moveChange }));
+  ids.comment = await shop.send(
+    "comment",
+    on("Footer", 3, "footer", "Delivery and returns", {
+      commentText: "Quieter, please. It competes with the cards.",
+      replies: [{ text: "Maybe the muted grey from the tagline?", createdAt: Date.now() }],
+    }),
+  );
+
+  const agent = await connectAgent(world, shopRoot, { name: "claude-code" });
+  await agent.call("acknowledge_edit", { id: ids.style });
+  return { ids, agent, shop, guide };
+}
