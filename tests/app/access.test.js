@@ -43,6 +43,7 @@ for (const [theme, env] of Object.entries(THEMES)) {
       await open();
       await check(shown);
       await popover.keys("Escape");
+      await popover.find("[role=listbox]");
     }
   });
 }

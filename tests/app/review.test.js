@@ -104,6 +104,22 @@ test("the keyboard alone reviews, searches, dismisses and undoes", async (t) => 
   await desktop.windowIs("hidden");
 });
 
+test("a resting pointer does not take the selection from the keys", async (t) => {
+  const { popover, ids } = await withEdits(t, 30);
+  await popover.click(row(ids[3]));
+  await popover.shows(/History/);
+  await popover.keys("Control+,");
+  await popover.shows(/Launch at login/);
+  await popover.keys("Escape");
+  await popover.rect(row(ids[0]));
+  await popover.keys("End");
+  await popover.rect(row(ids[28]));
+  await popover.pointer(popover.moveBy(0));
+  await popover.hasSelected(ids[29]);
+  await popover.hover(row(ids[27]));
+  await popover.hasSelected(ids[27]);
+});
+
 test("page text stays text, and the page can reach nothing but the app's commands", async (t) => {
   const { popover, page } = await withEdits(t, 1);
   const markup = `<img src=x onerror="document.title='run'"><b>bold</b>`;

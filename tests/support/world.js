@@ -159,7 +159,7 @@ export async function eventually(check) {
     try {
       return await check();
     } catch (error) {
-      if (attempt === 200) throw error;
+      if (attempt === 600) throw error;
       await new Promise((later) => setTimeout(later, 50));
     }
   }

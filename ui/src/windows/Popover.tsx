@@ -45,7 +45,7 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
 
   const { data: condition } = useQuery({ queryKey: ["condition"], queryFn: () => api.condition() });
   const port = condition?.type === "running" ? condition.port : undefined;
-  const { data: overview } = useQuery({
+  const { data: overview, isPending } = useQuery({
     queryKey: ["overview"],
     queryFn: () => api.overview(),
     enabled: port !== undefined,
@@ -72,11 +72,11 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
           {checklist}
         </Screen>
       ) : (
-        overview && (
+        !isPending && (
           <Review
             key={visit.number}
             visit={visit.number}
-            openCount={overview.open}
+            openCount={overview?.open ?? 0}
             whenEmpty={checklist}
             notices={notices}
             onSettings={toSettings}

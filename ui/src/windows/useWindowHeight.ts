@@ -25,7 +25,8 @@ export function useWindowHeight(): RefObject<HTMLDivElement | null> {
     const letGo = ({ target }: Event): void => {
       if (!(target as Element).closest(".undo")) content.style.removeProperty("height");
     };
-    for (const type of ["click", "keydown", "pointerleave"]) content.addEventListener(type, letGo, holding);
+    for (const type of ["click", "keydown", "pointerleave"])
+      document.documentElement.addEventListener(type, letGo, holding);
     return () => holding.abort();
   }, [dismissals]);
 

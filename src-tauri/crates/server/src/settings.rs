@@ -17,15 +17,13 @@ pub struct SettingsError {
 
 /// The keys that `T` names. A missing file is an empty one.
 pub fn read<T: DeserializeOwned>(home: &Home) -> Result<T, SettingsError> {
-    let text = text(home)?;
+    let (text, _) = load(home)?;
     toml_edit::de::from_str(&text).map_err(|error| at_line(home, &text, error.span(), error.message()))
 }
 
 /// Sets one key, and keeps the other keys and the comments.
 pub fn write(home: &Home, key: &str, value: impl Into<Value>) -> Result<(), SettingsError> {
-    let text = text(home)?;
-    let mut document =
-        text.parse::<DocumentMut>().map_err(|error| at_line(home, &text, error.span(), error.message()))?;
+    let (_, mut document) = load(home)?;
     let mut value = value.into();
     if let Some(old) = document.get(key).and_then(|item| item.as_value()) {
         *value.decor_mut() = old.decor().clone();
@@ -40,13 +38,18 @@ pub fn write(home: &Home, key: &str, value: impl Into<Value>) -> Result<(), Sett
     replace().map_err(|error| failed(home, error))
 }
 
-fn text(home: &Home) -> Result<String, SettingsError> {
-    match fs::read_to_string(home.settings()) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(String::new())
-        }
-        text => text.map_err(|error| failed(home, error)),
+fn load(home: &Home) -> Result<(String, DocumentMut), SettingsError> {
+    let text = match fs::read_to_string(home.settings()) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => String::new(),
+        text => text.map_err(|error| failed(home, error))?,
+    };
+    let document =
+        text.parse::<DocumentMut>().map_err(|error| at_line(home, &text, error.span(), error.message()))?;
+    // Unknown keys may be a newer Redline's, but this is a slip that would silently give the default.
+    if let Some((key, _)) = document.iter().find(|(key, _)| key.contains(char::is_uppercase)) {
+        return Err(failed(home, format!("`{key}` must be in lower case")));
     }
+    Ok((text, document))
 }
 
 fn at_line(home: &Home, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
@@ -77,6 +80,13 @@ mod tests {
         assert_eq!(read::<BTreeMap<String, u16>>(&home).unwrap()["port"], 5000);
         write(&home, "port", 5001).unwrap();
         assert_eq!(fs::read_to_string(home.settings()).unwrap(), "# Mine\nport = 5001 # why\nother = 1\n");
+    }
+
+    #[test]
+    fn a_key_in_another_case_is_not_passed_over() {
+        let (_folder, home) = with_file("Port = 5000");
+        let error = read::<BTreeMap<String, u16>>(&home).unwrap_err();
+        assert!(error.to_string().contains("`Port` must be in lower case"), "{error}");
     }
 
     #[test]

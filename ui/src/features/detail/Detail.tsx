@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { api } from "../../api/commands";
 import { useLoaded } from "../../api/live";
 import type { AnnotationId, Details, Row } from "../../api/types";
-import { Age } from "../../components/Age";
 import { EmptyState } from "../../components/EmptyState";
 import { PageText } from "../../components/PageText";
 import { Screen } from "../../components/Screen";
@@ -100,7 +99,7 @@ function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
             </button>
           }
         >
-          The page sent this again <Age of={sentAgainAt} />, after it was {status}.
+          The page sent this again after it was {status}.
         </Remark>
       )}
       {row.misplaced && (

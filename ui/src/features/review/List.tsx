@@ -15,6 +15,7 @@ import { Swipeable } from "../swipe/Swipeable";
 import { watchSwipes, type Swipe } from "../swipe/watchSwipes";
 import { Heading } from "./Heading";
 import { lineOf, type Layout } from "./lines";
+import { hasMoved } from "./pointer";
 import { RowView } from "./RowView";
 import { useDismissal } from "./useDismissal";
 import { useRows } from "./useRows";
@@ -106,12 +107,8 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
   }
   useIntents(selected && !isCovered ? keysFor(selected) : {});
 
-  // Scrolling under a resting pointer also sends moves, and those must not undo the arrow keys.
-  const pointer = useRef("");
   function hover(event: PointerEvent, id: AnnotationId, place: number): void {
-    const point = `${event.clientX} ${event.clientY}`;
-    if (point !== pointer.current && !swipe && id !== selected) choose({ id, place });
-    pointer.current = point;
+    if (hasMoved(event) && !swipe && id !== selected) choose({ id, place });
   }
 
   return (
@@ -137,7 +134,13 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
             const left = leaving.find((row) => row.id === id);
             const row = rows.get(id);
             return (
-              <div key={id} className="line" style={{ height, transform: `translateY(${top}px)` }}>
+              <div
+                key={id}
+                className="line"
+                style={{ height, transform: `translateY(${top}px)` }}
+                onPointerMove={(event) => line.kind === "row" && hover(event, id, line.place)}
+                onClick={() => row && onOpen(id)}
+              >
                 {line.kind !== "row" ? (
                   <Heading line={line} />
                 ) : (
@@ -146,11 +149,9 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
                       <RowView
                         row={row}
                         project={line.project.name}
-                        aria-posinset={line.place + 1}
-                        aria-setsize={ids.length}
-                        aria-selected={id === selected}
-                        onPointerMove={(event) => hover(event, id, line.place)}
-                        onClick={() => onOpen(id)}
+                        place={line.place}
+                        total={ids.length}
+                        isSelected={id === selected}
                       />
                     )}
                   </Swipeable>

@@ -19,6 +19,8 @@ import { List, LIST_ID } from "./List";
 import "./review.css";
 import { Toolbar } from "./Toolbar";
 
+const TYPING_PAUSE_MS = 100;
+
 type Props = {
   visit: number;
   openCount: number;
@@ -34,8 +36,15 @@ export function Review({ visit, openCount, whenEmpty, notices, onSettings }: Pro
   const open = (id?: AnnotationId): void => startTransition(() => setOpened(id));
   const searchField = useRef<HTMLInputElement>(null);
 
+  // A search reads every body, so it waits for a pause in the typing.
+  const [typed, setTyped] = useState("");
+  useEffect(() => {
+    const pause = setTimeout(() => startTransition(() => setTyped(search)), TYPING_PAUSE_MS);
+    return () => clearTimeout(pause);
+  }, [search]);
+
   // What the list shows. It trails the controls while its answer loads.
-  const shown = { shelf: useDeferredValue(shelf), search: useDeferredValue(search) };
+  const shown = { shelf: useDeferredValue(shelf), search: typed };
   const key = ["outline", String(visit), shown.shelf, shown.search];
   const { data: outline, problem } = useLoaded<ProjectGroup[]>(key, async (earlier = []) =>
     keepOrder(earlier, await api.outline(shown)),

@@ -7,7 +7,7 @@ import {
   Type,
   type LucideIcon,
 } from "lucide-react";
-import type { HTMLAttributes, ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { useNow } from "../../api/live";
 import type { Row, Topic } from "../../api/types";
 import { Age } from "../../components/Age";
@@ -25,9 +25,10 @@ const ICONS: Record<Topic, LucideIcon> = {
   selection: SquareDashedMousePointer,
 };
 
-type Props = { row: Row; project: string } & HTMLAttributes<HTMLDivElement>;
+type Props = { row: Row; project: string; place: number; total: number; isSelected: boolean };
 
-export function RowView({ row, project, ...attributes }: Props): ReactNode {
+/** Memoised, because the list renders on every step of a scroll or a swipe. */
+export const RowView = memo(function RowView({ row, project, place, total, isSelected }: Props): ReactNode {
   const { id, component, topic, change, source, createdAt } = row;
   const Icon = ICONS[topic];
   const where = source
@@ -43,11 +44,13 @@ export function RowView({ row, project, ...attributes }: Props): ReactNode {
   ];
   return (
     <div
-      {...attributes}
       id={id}
       className="row"
       role="option"
       data-annotation-id={id}
+      aria-posinset={place + 1}
+      aria-setsize={total}
+      aria-selected={isSelected}
       aria-label={reveal(spoken.join(", "))}
     >
       <span className="row-icon">
@@ -70,4 +73,4 @@ export function RowView({ row, project, ...attributes }: Props): ReactNode {
       </div>
     </div>
   );
-}
+});

@@ -1,6 +1,6 @@
 //! Words for a person who scans a list. Agents get the fuller line of `summary`.
 
-use crate::model::{Content, PageName, Topic};
+use crate::model::{Content, MoveIntent, PageName, Topic};
 use crate::store::sessions::Browser;
 use crate::text::{clip, count};
 
@@ -33,10 +33,7 @@ pub(crate) fn change(content: &Content) -> (Topic, String) {
     parts.extend(content.comment_text.iter().map(|text| (Topic::Comment, text.clone())));
     parts
         .extend(content.deleted.then(|| (Topic::Deletion, format!("Delete <{}>", content.element.tag_name))));
-    parts.extend(
-        (content.move_intent.iter())
-            .map(|intent| (Topic::Move, format!("Move {}", intent.to.placement.description))),
-    );
+    parts.extend(content.move_intent.iter().map(|intent| (Topic::Move, movement(intent))));
     parts.extend(content.text_change.iter().map(|change| (Topic::Text, format!("“{}”", change.new_text))));
     parts.extend(
         content.styles().map(|style| (Topic::Style, format!("{} {}", style.css_property, style.css_value))),
@@ -47,6 +44,13 @@ pub(crate) fn change(content: &Content) -> (Topic, String) {
     };
     let line = parts.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", ");
     (topic, clip(&line, CHANGE_CHARS))
+}
+
+fn movement(intent: &MoveIntent) -> String {
+    match intent.meant_delta().filter(|_| intent.from.label() == intent.to.label()) {
+        Some(delta) => format!("Move by x {}px, y {}px", delta.x, delta.y),
+        None => format!("Move {}", intent.to.placement.description),
+    }
 }
 
 /// Everything that a person might remember an annotation by.

@@ -73,6 +73,8 @@ async fn search_needs_every_word_in_any_case_and_reads_past_the_summary() {
 async fn a_row_says_what_changed() {
     let world = World::new();
     let page = world.page("shop").await;
+    let nudge = include_str!("../../../../../tests/fixtures/written/edit-newer-move-with-plan.json");
+    let nudge = serde_json::from_str(nudge).unwrap();
     let text = json!({ "originalText": "Buy", "newText": "Add" });
     for (fields, component, topic, change) in [
         (
@@ -88,6 +90,7 @@ async fn a_row_says_what_changed() {
             "“Add”, gap 0",
         ),
         (json!({ "moveChange": flat_move("#cart") }), "Button", Topic::Move, "Move after #cart"),
+        (nudge, "Button", Topic::Move, "Move by x 640.5px, y -2px"),
         (json!({ "deleted": true, "reactStack": [] }), "<button>", Topic::Deletion, "Delete <button>"),
         (json!({ "commentText": "Calmer" }), "Button", Topic::Comment, "Calmer"),
         (json!({ "exportMarkdown": "@<A>\n@<B>" }), "Button", Topic::Selection, "2 elements selected"),
