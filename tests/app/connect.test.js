@@ -30,6 +30,7 @@ test("the checklist fills in live, and the copied command starts a working serve
   await popover.shows(/Agent connected\s+my-agent · in shop/);
   const id = await page.send("edit", edit());
   assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
+  await popover.hasRows([id]);
 
   for (const [title, name] of [
     ["Codex", "codex"],
@@ -52,10 +53,12 @@ test("a refused page is allowed and then linked, in the window", async (t) => {
   assert.deepEqual([await knock(origin), await knock("null")], [403, 403]);
   await popover.shows(/Serve it from localhost/);
   await popover.press("Ignore null");
+  await eventually(async () => assert.doesNotMatch(await popover.text(), /Serve it from localhost/));
   await popover.press(`Allow ${origin}`);
   await popover.shows(/Allowed/);
   const id = await (await openPage(world, { origin })).send("edit", edit());
   await popover.shows(/1 annotation waits for a project/);
+  await popover.hasRows([...ids, id]);
 
   await popover.press(`Link ${origin}`);
   await popover.fill("Folder", "~/nowhere");

@@ -84,7 +84,7 @@ test("the keyboard alone reviews, searches, dismisses and undoes", async (t) => 
 
   await popover.keys("Control+1", "n", "2", "x", "Backspace");
   await popover.hasRows([ids[2]]);
-  await popover.keys("Backspace", "Backspace", "Backspace");
+  await popover.keys("Control+a", "Backspace", "Backspace");
   await popover.hasRows(ids);
   assert.equal(await statusOf(ids[0]), "pending");
 
@@ -188,8 +188,12 @@ test("the editor gets the file and line, and a failure says what to do", async (
 });
 
 test("of ten thousand rows, only those in view are in the page", async (t) => {
-  const { world, popover, page, root } = await withEdits(t, 1);
-  await sendMany(page, 9_999);
+  const { world, desktop, popover, page, root } = await withEdits(t, 1);
+  // Most arrive while it is hidden, which is quicker, and the rest as a burst that it has to keep up with.
+  await popover.keys("Escape");
+  await sendMany(page, "hidden", 9_499);
+  await desktop.chooseInTray("Open");
+  await sendMany(page, "shown", 500);
   const all = (await world.json(["list"], { cwd: root })).annotations.map(({ id }) => id);
   await popover.shows(/Open\s+10,000/);
   await popover.find("[aria-setsize='10000']");

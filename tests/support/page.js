@@ -87,10 +87,10 @@ export function comment(commentText, name = "buy") {
 }
 
 /** Edits of `count` different elements, from several connections at once. */
-export async function sendMany(page, count) {
+export async function sendMany(page, name, count) {
   let sent = 0;
   const sender = async () => {
-    while (sent < count) await page.send("edit", edit(`many${sent++}`));
+    while (sent < count) await page.send("edit", edit(`${name}${sent++}`));
   };
   await Promise.all(Array.from({ length: 16 }, sender));
 }

@@ -157,7 +157,7 @@ export class Popover {
   }
 
   press(name) {
-    return this.click("button:enabled, [role=menuitem]", name);
+    return this.click("button:enabled, [role=menuitem]:not([data-disabled])", name);
   }
 
   /** Presses on a row and moves by `fraction` of its width, without releasing. */
