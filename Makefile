@@ -63,7 +63,7 @@ screenshots: tests/node_modules ui/dist
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run screenshots
 
-ui/dist: ui/node_modules ui/index.html ui/vite.config.ts $(shell find ui/src)
+ui/dist: ui/package-lock.json ui/index.html ui/vite.config.ts $(shell find ui/src) | ui/node_modules
 	cd ui && npm run build
 	@touch $@
 

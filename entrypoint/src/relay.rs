@@ -43,7 +43,7 @@ pub fn run(broker: UnixStream) -> io::Result<()> {
             Ok(())
         }
         Ok(Closed::Broker) | Err(_) => Err(io::Error::other(
-            "Redline stopped; start it again with `redline serve`, then reconnect this MCP server",
+            "Redline stopped; open the app or run `redline serve`, then reconnect this MCP server",
         )),
     }
 }

@@ -1,4 +1,4 @@
-//! All that the popover's page can do. It has no Tauri capability, so no plugin is in its reach.
+//! All that the popover's page can do. It has no Tauri permission, so no plugin is in its reach.
 
 mod review;
 mod shell;
