@@ -26,11 +26,8 @@ use popover::{Popover, View};
 use preferences::Preferences;
 use redline_broker::text;
 use redline_ipc::Home;
+use redline_server::process;
 use tauri::{AppHandle, Manager, RunEvent};
-use tokio::signal::unix::{SignalKind, signal};
-
-/// The work is small and waits on one disk, so more threads would only cost memory.
-const WORKER_THREADS: usize = 2;
 
 /// Redline in the menu bar. If it runs already, this shows its window.
 #[derive(Parser, Clone, Copy)]
@@ -64,8 +61,7 @@ fn run(arguments: Arguments) -> Result<()> {
     #[cfg(target_os = "linux")]
     anyhow::ensure!(gtk::init().is_ok(), "cannot open a display; where there is none, run `redline serve`");
     let _log = redline_server::start_logging(&home)?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()?;
+    let runtime = process::runtime()?;
     tauri::async_runtime::set(runtime.handle().clone());
 
     let builder = tauri::Builder::default()
@@ -119,11 +115,7 @@ fn start(app: &AppHandle, arguments: Arguments) {
 }
 
 async fn quit_on_signal(app: AppHandle) -> Result<()> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    tokio::select! {
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-    }
+    process::stop_signal()?.await;
     app.exit(0);
     Ok(())
 }

@@ -13,8 +13,6 @@ use crate::editor::Editor;
 use crate::host::Host;
 use crate::popover;
 
-const DEFAULT_SHORTCUT: &str = "Control+Alt+R";
-
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -32,15 +30,20 @@ pub struct Preferences {
 #[derive(Deserialize)]
 struct Stored {
     editor: Option<Editor>,
-    shortcut: Option<String>,
+    #[serde(default = "default_shortcut")]
+    shortcut: String,
     #[serde(default)]
     welcomed: bool,
+}
+
+fn default_shortcut() -> String {
+    "Control+Alt+R".to_owned()
 }
 
 impl Preferences {
     pub fn read(app: &AppHandle) -> Result<Self> {
         let stored: Stored = settings::read(&app.state::<Host>().home)?;
-        let shortcut = stored.shortcut.unwrap_or_else(|| DEFAULT_SHORTCUT.to_owned());
+        let shortcut = stored.shortcut;
         Ok(Self {
             editor: stored.editor.unwrap_or_else(Editor::installed),
             shortcut_works: shortcut.is_empty() || app.global_shortcut().is_registered(shortcut.as_str()),
@@ -65,7 +68,7 @@ pub fn set_editor(home: &Home, editor: Editor) -> Result<()> {
 }
 
 pub fn register_stored_shortcut(app: &AppHandle) -> Result<()> {
-    register(app, &Preferences::read(app)?.shortcut)
+    register(app, &settings::read::<Stored>(&app.state::<Host>().home)?.shortcut)
 }
 
 /// The old shortcut stays if the new one cannot be had.

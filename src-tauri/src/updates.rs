@@ -19,10 +19,10 @@ pub async fn follow(app: AppHandle) {
         // Subscribed before reading, so that no change falls between the two.
         let events = broker.as_ref().map(|broker| broker.subscribe());
         let overview = async { broker?.overview().await.ok() }.await;
-        let look = Some(Look::of(&condition, overview.as_ref()));
-        if look != drawn {
-            look.iter().for_each(|look| tray::draw(&app, look));
-            drawn = look;
+        let look = Look::of(&condition, overview.as_ref());
+        if drawn.as_ref() != Some(&look) {
+            tray::draw(&app, &look);
+            drawn = Some(look);
         }
         popover::tell_of_change(&app);
         tokio::select! {

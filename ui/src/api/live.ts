@@ -1,9 +1,9 @@
 // Rust owns the data. The page holds answers only while it shows them, and asks again on each change.
 
 import { QueryClient, useSuspenseQuery } from "@tanstack/react-query";
-import { useSyncExternalStore } from "react";
 import type { Signal } from "./app-types";
 import { sentence, subscribe } from "./commands";
+import { createStore } from "./store";
 
 export const queries = new QueryClient({
   defaultOptions: { queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 0 } },
@@ -40,26 +40,19 @@ export function refresh(): Promise<void> {
 export type Visit = Extract<Signal, { type: "shown" }> & { number: number };
 
 const CLOCK_TICK_MS = 30_000;
-const listeners = new Set<() => void>();
-let visit: Visit | undefined;
-let now = Date.now();
+const visit = createStore<Visit | undefined>(undefined);
+const now = createStore(Date.now());
 let clock: number | undefined;
 
 function tick(): void {
-  now = Date.now();
-  listeners.forEach((listener) => listener());
-}
-
-function listen(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+  now.set(Date.now());
 }
 
 export function goLive(): Promise<void> {
   return subscribe((signal) => {
     if (signal.type !== "changed") clearInterval(clock);
     if (signal.type === "shown") {
-      visit = { ...signal, number: (visit?.number ?? 0) + 1 };
+      visit.set({ ...signal, number: (visit.get()?.number ?? 0) + 1 });
       clock = window.setInterval(tick, CLOCK_TICK_MS);
       tick();
     }
@@ -67,11 +60,7 @@ export function goLive(): Promise<void> {
   });
 }
 
-export function useVisit(): Visit | undefined {
-  return useSyncExternalStore(listen, () => visit);
-}
+export const useVisit = visit.useValue;
 
 /** It stands still while the window is hidden. */
-export function useNow(): number {
-  return useSyncExternalStore(listen, () => now);
-}
+export const useNow = now.useValue;

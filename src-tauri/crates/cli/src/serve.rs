@@ -2,26 +2,19 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use redline_ipc::Home;
-use redline_server::{Server, chosen_port, start_logging};
-use tokio::signal::unix::{SignalKind, signal};
-
-/// The work is small and waits on one disk, so more threads would only cost memory.
-const WORKER_THREADS: usize = 2;
+use redline_server::{Server, chosen_port, process, start_logging};
 
 pub fn run(home: Home) -> Result<()> {
     let port = chosen_port(&home)?;
     let _log = start_logging(&home)?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()?;
+    let runtime = process::runtime()?;
     let served = runtime.block_on(async {
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let stop_signal = process::stop_signal()?;
         let server = Server::start(home, port).await?;
         // Serving goes on even if nobody reads this.
         let _ = writeln!(io::stdout(), "Redline is listening on http://127.0.0.1:{}", server.port());
         tokio::select! {
-            _ = interrupt.recv() => Ok(()),
-            _ = terminate.recv() => Ok(()),
+            () = stop_signal => Ok(()),
             () = server.asked_to_stop() => {
                 let _ = writeln!(io::stdout(), "The menu-bar app takes over from here.");
                 Ok(())

@@ -7,6 +7,7 @@ mod http;
 mod listen;
 mod logging;
 mod mcp;
+pub mod process;
 pub mod settings;
 mod socket;
 mod takeover;

@@ -1,9 +1,9 @@
 // What the user can do from anywhere in the window, and what the window says about it afterwards.
 
-import { useSyncExternalStore } from "react";
 import type { Verb } from "../../api/app-types";
 import { api, sentence } from "../../api/commands";
 import { refresh } from "../../api/live";
+import { createStore } from "../../api/store";
 import type { AnnotationId } from "../../api/types";
 import { count } from "../../components/words";
 import type { Handlers } from "../keys/useIntents";
@@ -18,13 +18,11 @@ type Feedback = {
   dismissals: AnnotationId[][];
 };
 
-let feedback: Feedback = { dismissals: [] };
-const listeners = new Set<() => void>();
+const feedback = createStore<Feedback>({ dismissals: [] });
 const timers: Partial<Record<keyof Feedback, number>> = {};
 
 function update(change: Partial<Feedback>): void {
-  feedback = { ...feedback, ...change };
-  listeners.forEach((listener) => listener());
+  feedback.set({ ...feedback.get(), ...change });
 }
 
 function showFor<Key extends keyof Feedback>(
@@ -38,14 +36,7 @@ function showFor<Key extends keyof Feedback>(
   update({ [key]: value });
 }
 
-function listen(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export function useFeedback(): Feedback {
-  return useSyncExternalStore(listen, () => feedback);
-}
+export const useFeedback = feedback.useValue;
 
 export function confirm(confirmation: string): void {
   showFor(CONFIRMATION_MS, "confirmation", confirmation, undefined);
@@ -70,13 +61,13 @@ export async function attempt(work: Promise<unknown>, confirmation?: string): Pr
 
 export function dismiss(ids: AnnotationId[]): Promise<boolean> {
   const remember = (changed: AnnotationId[]): void => {
-    if (changed.length > 0) showFor(UNDO_MS, "dismissals", [...feedback.dismissals, changed], []);
+    if (changed.length > 0) showFor(UNDO_MS, "dismissals", [...feedback.get().dismissals, changed], []);
   };
   return attempt(api.apply({ verb: "dismiss", ids }).then(remember));
 }
 
 export async function undo(): Promise<void> {
-  const dismissals = feedback.dismissals;
+  const { dismissals } = feedback.get();
   const ids = dismissals.at(-1);
   if (!ids) return;
   showFor(UNDO_MS, "dismissals", dismissals.slice(0, -1), []);

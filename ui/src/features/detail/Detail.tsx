@@ -83,6 +83,11 @@ type RemarksProps = { details: Details; row: Row; onOpen: Props["onOpen"]; onReo
 
 function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
   const { sentAgainAt, supersededBy, follows, truncated, status, id } = details;
+  const reopen = (
+    <button className="button" onClick={onReopen}>
+      Reopen
+    </button>
+  );
   const show = (other: AnnotationId): ReactNode => (
     <button className="button" onClick={() => onOpen(other)}>
       Show
@@ -91,14 +96,7 @@ function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
   return (
     <>
       {sentAgainAt && (
-        <Remark
-          isWarning
-          action={
-            <button className="button" onClick={onReopen}>
-              Reopen
-            </button>
-          }
-        >
+        <Remark isWarning action={reopen}>
           The page sent this again after it was {status}.
         </Remark>
       )}
@@ -108,15 +106,7 @@ function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
         </Remark>
       )}
       {status === "acknowledged" && !row.claimedBy && (
-        <Remark
-          action={
-            <button className="button" onClick={onReopen}>
-              Reopen
-            </button>
-          }
-        >
-          The agent that took this has gone.
-        </Remark>
+        <Remark action={reopen}>The agent that took this has gone.</Remark>
       )}
       {supersededBy && <Remark action={show(supersededBy)}>A newer one replaces this.</Remark>}
       {follows && <Remark action={show(follows)}>It follows an earlier one on this element.</Remark>}

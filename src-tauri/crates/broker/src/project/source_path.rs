@@ -63,9 +63,13 @@ impl SourceTree {
     }
 
     fn name_of(&self, path: &Path) -> Option<String> {
-        let file = path.canonicalize().ok().filter(|file| file.is_file())?;
-        Some(file.strip_prefix(&self.root).ok()?.to_str()?.to_owned())
+        Some(file_within(&self.root, path)?.strip_prefix(&self.root).ok()?.to_str()?.to_owned())
     }
+}
+
+/// Where `path` really leads, if that is a file under `root`.
+pub(crate) fn file_within(root: &Path, path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().filter(|file| file.is_file() && file.starts_with(root))
 }
 
 fn strip_bundler_prefix(path: &str) -> &str {

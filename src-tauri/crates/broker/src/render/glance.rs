@@ -1,8 +1,9 @@
 //! Words for a person who scans a list. Agents get the fuller line of `summary`.
 
+use super::summary;
 use crate::model::{Content, MoveIntent, PageName, Topic};
 use crate::store::sessions::Browser;
-use crate::text::{clip, count};
+use crate::text::clip;
 
 const NAME_CHARS: usize = 60;
 const CHANGE_CHARS: usize = 200;
@@ -39,8 +40,7 @@ pub(crate) fn change(content: &Content) -> (Topic, String) {
         content.styles().map(|style| (Topic::Style, format!("{} {}", style.css_property, style.css_value))),
     );
     let Some(&(topic, _)) = parts.first() else {
-        let selected = count(content.elements_in_markdown().max(1), "element", "elements");
-        return (Topic::Selection, format!("{selected} selected"));
+        return (Topic::Selection, summary::selection(content));
     };
     let line = parts.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", ");
     (topic, clip(&line, CHANGE_CHARS))

@@ -75,13 +75,16 @@ fn request(content: &Content) -> String {
         return "delete this element".to_owned();
     }
     if !content.asks_for_something() {
-        let selected = count(content.elements_in_markdown().max(1), "element", "elements");
-        return format!("{selected} selected, no change given; see its details");
+        return format!("{}, no change given; see its details", selection(content));
     }
     let text =
         content.text_change.iter().map(|change| format!("text → {}", quote(&change.new_text, TEXT_CHARS)));
     let parts = text.chain(content.move_intent.iter().map(movement)).chain(content.styles().map(style));
     parts.take(LINE_CHARS).collect::<Vec<_>>().join("; ")
+}
+
+pub(super) fn selection(content: &Content) -> String {
+    format!("{} selected", count(content.elements_in_markdown().max(1), "element", "elements"))
 }
 
 fn style(change: &StyleChange) -> String {

@@ -19,6 +19,10 @@ impl Origins {
         Self { allowed: allowed.into_iter().collect(), refused: VecDeque::new() }
     }
 
+    fn forget(&mut self, origin: &str) {
+        self.refused.retain(|refused| refused.origin != origin);
+    }
+
     /// The refused and the allowed. A page that keeps knocking must not slide under another's Allow button.
     pub fn by_name(&self) -> (Vec<RefusedPage>, Vec<String>) {
         let names: BTreeSet<&String> = self.refused.iter().map(|refused| &refused.origin).collect();
@@ -41,7 +45,7 @@ impl Broker {
             None => text::inline(header, 100),
         };
         let refused = RefusedOrigin { origin: name, last_seen_at: self.now() };
-        origins.refused.retain(|earlier| earlier.origin != refused.origin);
+        origins.forget(&refused.origin);
         origins.refused.push_front(refused.clone());
         origins.refused.truncate(REFUSED_KEPT);
         self.publish(Event::OriginsChanged);
@@ -55,7 +59,7 @@ impl Broker {
 
     /// Takes an origin off the refused list until it is refused again.
     pub fn forget_refusal(&self, origin: &str) {
-        self.0.origins.lock().refused.retain(|refused| refused.origin != origin);
+        self.0.origins.lock().forget(origin);
         self.publish(Event::OriginsChanged);
     }
 
@@ -70,7 +74,7 @@ impl Broker {
         let mut origins = self.0.origins.lock();
         if allowed {
             origins.allowed.insert(origin.to_string());
-            origins.refused.retain(|refused| refused.origin != origin.as_str());
+            origins.forget(origin.as_str());
         } else {
             origins.allowed.remove(origin.as_str());
         }

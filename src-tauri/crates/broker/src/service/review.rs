@@ -8,6 +8,7 @@ use rusqlite::Connection;
 use super::lists::remarks;
 use super::{Broker, Caller};
 use crate::model::{ProjectGroup, Row, SessionGroup, Shelf, Source};
+use crate::project::source_path::file_within;
 use crate::render::markdown::{self, Section};
 use crate::render::{glance, summary};
 use crate::store::annotations::{self, Annotation};
@@ -93,15 +94,12 @@ impl Broker {
         let root =
             root.ok_or_else(|| missing("This page has no project yet. Link it to its folder first."))?;
         let inside = PathBuf::from(&root);
-        let find = move || {
-            let file = inside.join(&source.file_name).canonicalize().ok();
-            match file.filter(|file| file.is_file() && file.starts_with(&inside)) {
-                Some(file) => Ok((file, source)),
-                None => Err(Error::NotFound(format!(
-                    "The project has no file {}. It may have been moved or deleted.",
-                    inline(&source.file_name, FILE_CHARS)
-                ))),
-            }
+        let find = move || match file_within(&inside, &inside.join(&source.file_name)) {
+            Some(file) => Ok((file, source)),
+            None => Err(Error::NotFound(format!(
+                "The project has no file {}. It may have been moved or deleted.",
+                inline(&source.file_name, FILE_CHARS)
+            ))),
         };
         self.0.disk.run_briefly(Path::new(&root), find).await
     }

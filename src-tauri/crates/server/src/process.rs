@@ -1,0 +1,24 @@
+//! What a program that hosts the server needs around it.
+
+use std::io;
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// The work is small and waits on one disk, so more threads would only cost memory.
+const WORKER_THREADS: usize = 2;
+
+pub fn runtime() -> io::Result<Runtime> {
+    Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()
+}
+
+/// Ends at an interrupt or a request to terminate. It catches them from this call on, not from its first poll.
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
