@@ -5,13 +5,23 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["target", "**/dist", "src-tauri/gen"]),
+  globalIgnores(["target", "**/dist", "src-tauri/gen", "tests/sample-app/redline.dev.*"]),
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // These hold functions that run in the popover's page.
   { files: ["tests/app/*.js", "tests/support/popover.js"], languageOptions: { globals: globals.browser } },
+  // `redline init` joins common.js and one of the others into one file.
   {
-    files: ["**/*.{ts,tsx}"],
+    files: ["**/templates/common.js"],
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+    languageOptions: { sourceType: "script" },
+  },
+  {
+    files: ["**/templates/*.{cjs,mjs}"],
+    languageOptions: { globals: { ...globals.node, markSources: "readonly", pageScript: "readonly" } },
+  },
+  {
+    files: ["**/*.{ts,mts,tsx}"],
     extends: [typescript.configs.recommended],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },

@@ -1,6 +1,8 @@
 //! The server inside the app. The app outlives a failed start, so that the window can explain it.
 
-use anyhow::{Result, anyhow};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
 use redline_broker::Broker;
 use redline_ipc::Home;
 use redline_server::{Server, StartError, chosen_port, settings};
@@ -93,6 +95,14 @@ impl Host {
         });
         started
     }
+}
+
+/// The app's own path, unless it is the passing one from which macOS runs a fresh download.
+pub fn lasting_path() -> Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    let is_passing = path.iter().any(|folder| folder == "AppTranslocation");
+    ensure!(!is_passing, "Move Redline to the Applications folder and open it from there first.");
+    Ok(path)
 }
 
 /// In the window, the way to another port is a field and not a variable.

@@ -1,6 +1,6 @@
 //! The app's own settings: the editor, the global shortcut and launch at login.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use redline_broker::json;
 use redline_ipc::Home;
 use redline_server::settings;
@@ -10,7 +10,7 @@ use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_global_shortcut::{GlobalShortcutExt, ShortcutState};
 
 use crate::editor::Editor;
-use crate::host::Host;
+use crate::host::{Host, lasting_path};
 use crate::popover;
 
 #[derive(Serialize)]
@@ -94,8 +94,7 @@ pub fn set_launch_at_login(app: &AppHandle, launch: bool) -> Result<()> {
     if !launch {
         return Ok(app.autolaunch().disable()?);
     }
-    // The login item holds this path, and macOS runs a fresh download from one that will not last.
-    let is_translocated = std::env::current_exe()?.iter().any(|folder| folder == "AppTranslocation");
-    ensure!(!is_translocated, "Move Redline to the Applications folder and open it from there first.");
+    // The login item holds the path.
+    lasting_path()?;
     app.autolaunch().enable().context("cannot add the login item")
 }

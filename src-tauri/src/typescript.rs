@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::commands::{AgentForm, Verb};
+use crate::commands::{AgentForm, AgentSetup, CommandLinePlace, Verb};
 use crate::editor::Editor;
 use crate::host::Condition;
 use crate::popover::{Signal, View};
@@ -14,6 +14,8 @@ const TYPES_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/src/api/app
 fn the_committed_types_are_current() {
     let types = [
         AgentForm::decl,
+        AgentSetup::decl,
+        CommandLinePlace::decl,
         Condition::decl,
         Editor::decl,
         Preferences::decl,

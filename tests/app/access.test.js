@@ -11,6 +11,7 @@ for (const [theme, env] of Object.entries(THEMES)) {
   test(`every screen passes axe's WCAG AA rules in ${theme}`, async (t) => {
     const world = World.stopped(t);
     await Desktop.start(world);
+    world.folder(".cursor", { "mcp.json": "nope" });
     const popover = await Popover.launch(world, { env });
     const isDark = () => matchMedia("(prefers-color-scheme: dark)").matches;
     assert.equal(await popover.evaluate(isDark), theme === "dark");

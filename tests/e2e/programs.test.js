@@ -8,7 +8,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { comment, edit, pageIn } from "../support/page.js";
-import { ENTRYPOINT, World, printed, stop } from "../support/world.js";
+import { ENTRYPOINT, World, assertFails, printed, stop } from "../support/world.js";
 
 const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 const INITIALIZE = request(1, "initialize", {
@@ -16,11 +16,6 @@ const INITIALIZE = request(1, "initialize", {
   capabilities: {},
   clientInfo: { name: "script", version: "1" },
 });
-
-function assertFails(result, code, message) {
-  assert.deepEqual([result.code, result.stdout], [code, ""], result.stderr);
-  assert.match(result.stderr, message);
-}
 
 test("without Redline, each program says how to start it", async (t) => {
   const world = World.stopped(t);
@@ -80,7 +75,7 @@ test("config prints an entry that works, in each agent's form", async (t) => {
   });
   for (const [name, expected] of Object.entries({
     VSCode: { servers: { "made-refine": { type: "stdio", command, env } } },
-    zed: { context_servers: { "made-refine": entry } },
+    zed: { context_servers: { "made-refine": { ...entry, args: [] } } },
     opencode: { mcp: { "made-refine": { type: "local", command: [command], environment: env } } },
   })) {
     assert.deepEqual(JSON.parse(await config([name])), expected);

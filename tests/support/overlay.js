@@ -15,11 +15,14 @@ export async function startSampleApp(world, name) {
   cpSync(join(CHECKOUT, "tests/sample-app"), root, { recursive: true, filter });
   // One level up, so that each copy keeps Vite's cache in a node_modules of its own.
   if (!existsSync(join(world.home, "node_modules"))) symlinkSync(MODULES, join(world.home, "node_modules"));
-  const vite = world.spawn(process.execPath, [join(MODULES, "vite/bin/vite.js"), "--port", "0"], {
-    cwd: root,
-    env: { REDLINE_PORT: String(world.port), NO_COLOR: "1" },
-  });
-  return { root, url: await printed(vite, /Local:\s+(\S+)\n/) };
+  await world.json(["init"], { cwd: root });
+  return { root, url: await startDevServer(world, root, join(MODULES, "vite/bin/vite.js"), "--port", "0") };
+}
+
+/** Runs Vite's or Next.js's script, and returns the page's address. */
+export function startDevServer(world, cwd, ...args) {
+  const env = { NO_COLOR: "1", NEXT_TELEMETRY_DISABLED: "1" };
+  return printed(world.spawn(process.execPath, args, { cwd, env, withChildren: true }), /Local:\s+(\S+)\n/);
 }
 
 export async function launchBrowser(world) {

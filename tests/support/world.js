@@ -3,18 +3,29 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
 export const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
-const REDLINE = join(PROGRAMS, "redline");
+export const REDLINE = join(PROGRAMS, "redline");
 export const APP = join(PROGRAMS, "redline-app");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
 
 export class World {
   #cleanups = [];
+  /** The `redline` that it runs. */
+  program = REDLINE;
 
   constructor() {
     // Not the system's temporary folder, whose path on macOS is too long for a socket.
@@ -58,7 +69,7 @@ export class World {
 
   /** Starts Redline, on the port that it had before if it has run. */
   async serve(env) {
-    this.broker = this.spawn(REDLINE, ["serve"], { env: { REDLINE_PORT: String(this.port), ...env } });
+    this.broker = this.spawn(this.program, ["serve"], { env: { REDLINE_PORT: String(this.port), ...env } });
     this.port = Number(await printed(this.broker, /127\.0\.0\.1:(\d+)\n/));
   }
 
@@ -80,7 +91,18 @@ export class World {
   }
 
   redline(args, options) {
-    return this.run(REDLINE, args, options);
+    return this.run(this.program, args, options);
+  }
+
+  /** Runs `redline` on a real terminal, and returns all that it shows. */
+  async onTerminal(args, options) {
+    const command =
+      process.platform === "darwin"
+        ? ["-q", "/dev/null", REDLINE, ...args]
+        : ["-qec", [REDLINE, ...args].map((word) => `'${word}'`).join(" "), "/dev/null"];
+    return (
+      await this.run("/usr/bin/script", command, { ...options, env: { TERM: "xterm", ...options?.env } })
+    ).stdout;
   }
 
   async json(args, options) {
@@ -121,6 +143,17 @@ export class World {
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
   }
+}
+
+export function assertFails(result, code, message) {
+  assert.deepEqual([result.code, result.stdout], [code, ""], result.stderr);
+  assert.match(result.stderr, message);
+}
+
+/** Every file under `root`, by its relative path. */
+export function filesIn(root) {
+  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(root, path), "latin1")]));
 }
 
 function killGroup(leader) {

@@ -1,12 +1,17 @@
 //! All that the popover's page can do. It has no Tauri permission, so no plugin is in its reach.
 
 mod review;
+mod setup;
 mod shell;
 
 use serde::Serialize;
 use tauri::ipc::Invoke;
 #[cfg(test)]
-pub use {review::Verb, shell::AgentForm};
+pub use {
+    review::Verb,
+    setup::{AgentSetup, CommandLinePlace},
+    shell::AgentForm,
+};
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
     tauri::generate_handler![
@@ -21,6 +26,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         review::set_allowed,
         review::forget_refusal,
         review::link,
+        setup::agent_setups,
+        setup::set_up_agent,
+        setup::command_line_place,
+        setup::install_command_line,
         shell::subscribe,
         shell::resize,
         shell::hide,

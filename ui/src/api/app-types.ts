@@ -2,6 +2,18 @@
 
 export type AgentForm = { name: string, title: string, };
 
+export type AgentSetup = { name: string, title: string, isInstalled: boolean, isSetUp: boolean, 
+/**
+ * The config that the switch changes.
+ */
+file: string, problem: string | null, };
+
+export type CommandLinePlace = { folder: string, 
+/**
+ * False is not certain: an app opened from Finder does not have the shell's `PATH`.
+ */
+isOnPath: boolean, };
+
 export type Condition = { "type": "starting" } | { "type": "running", port: number, } | { "type": "portRefused", message: string, } | { "type": "failed", message: string, };
 
 export type Editor = "cursor" | "zed" | "vscode" | "system";

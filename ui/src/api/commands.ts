@@ -1,7 +1,16 @@
 // The app's commands. This is the only file that imports Tauri.
 
 import { Channel, invoke, type InvokeArgs } from "@tauri-apps/api/core";
-import type { AgentForm, Condition, Editor, Preferences, Signal, Verb } from "./app-types";
+import type {
+  AgentForm,
+  AgentSetup,
+  CommandLinePlace,
+  Condition,
+  Editor,
+  Preferences,
+  Signal,
+  Verb,
+} from "./app-types";
 import type { AnnotationId, Details, Overview, ProjectGroup, Row, Shelf } from "./types";
 
 function command<Args extends InvokeArgs | void = void, Answer = void>(
@@ -31,6 +40,10 @@ export const api = {
   retry: command<void, boolean>("retry"),
   setPort: command<{ port: string }>("set_port"),
   agentForms: command<void, AgentForm[]>("agent_forms"),
+  agentSetups: command<void, AgentSetup[]>("agent_setups"),
+  setUpAgent: command<{ name: string; wanted: boolean }>("set_up_agent"),
+  commandLinePlace: command<void, CommandLinePlace | null>("command_line_place"),
+  installCommandLine: command("install_command_line"),
   copyConfig: command<{ agent?: string }>("copy_config"),
   copyText: command<{ text: string }>("copy_text"),
   chooseFolder: command<void, string | null>("choose_folder"),

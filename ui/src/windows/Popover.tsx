@@ -54,7 +54,7 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   useEffect(() => complain(visit.problem), [visit]);
   useIntents({ settings: toSettings, quit: () => void api.quit(), undo: () => void undo() });
 
-  const checklist = overview && port && <Checklist port={port} overview={overview} />;
+  const checklist = overview && port && <Checklist port={port} overview={overview} onSetUp={toSettings} />;
   const notices = overview && <Notices overview={overview} onLink={toLink} />;
   return (
     <>

@@ -20,12 +20,14 @@ mod token;
 pub use error::{Error, ErrorCode, Result};
 use ids::BootstrapId;
 pub use ids::{AgentId, AnnotationId, ProjectId, SessionId};
+pub use project::folder::project_root;
 pub use project::origin::{Origin, is_loopback_host};
 pub use project::port::{PortHolder, port_holders};
 pub use render::fit::fit_details;
 pub use render::position;
 pub use service::*;
 pub use store::annotations::Filter;
+pub use store::file::{back_up_store, check_store};
 pub use time::{Clock, Time};
 
 /// The version of the overlay's wire protocol.

@@ -45,6 +45,12 @@ pub fn quote(text: &str, max_chars: usize) -> String {
     format!("\"{}\"", escape(&clip(text, max_chars).replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
+/// One word of a command that the user may paste.
+pub fn shell_word(text: &str) -> String {
+    let escaped = escape(text);
+    shlex::try_quote(&escaped).unwrap_or_default().into_owned()
+}
+
 /// `1 reply`, `2 replies`.
 pub fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })

@@ -2,39 +2,62 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 use redline_setup::AGENTS;
 
-const EXAMPLES: &str = "\
-Examples:
-  redline serve          Start Redline
-  redline config cursor  Print the MCP config in Cursor's form
-  redline list           See what waits in this folder's project
-  redline show k3x       Read one annotation, by the start of its id";
+use crate::style::STRONG;
 
 /// Hands the edits you make in the browser to your project's coding agent.
 #[derive(Parser)]
-#[command(name = "redline", version, after_help = EXAMPLES)]
+#[command(name = "redline", version, after_help = examples(&[
+    ("setup", "Add Redline to your coding agents"),
+    ("init", "Point this project's overlay at Redline"),
+    ("doctor", "Find out why an edit does not arrive"),
+    ("list", "See what waits in this project"),
+]))]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Print the result as JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     pub json: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Add Redline to your coding agents' MCP configs
+    #[command(after_help = examples(&[
+        ("setup", "Every agent that is installed"),
+        ("setup cursor codex --dry-run", "Show what would change for these two"),
+        ("setup claude-code --project", "Write .mcp.json, for the team to share"),
+        ("setup --remove", "Take it out again"),
+    ]))]
+    Setup(Setup),
+    /// Point a Vite or Next.js app's overlay at Redline
+    #[command(after_help = examples(&[
+        ("init", "The app in this folder"),
+        ("init apps/web --dry-run", "Show what would change in one app of a monorepo"),
+        ("init --remove", "Take it out again"),
+    ]))]
+    Init(Init),
+    /// Check each link from page to agent, and give the fix for a broken one
+    #[command(after_help = examples(&[("doctor", "Run it in your app's folder")]))]
+    Doctor,
     /// Run Redline until it is interrupted
+    #[command(after_help = examples(&[("serve", "With no window; REDLINE_PORT chooses another port")]))]
     Serve,
     /// Show the port, projects and agents; exit 1 if Redline is not running
+    #[command(after_help = examples(&[("status --json", "For a script")]))]
     Status,
     /// Print the MCP config that connects an agent
+    #[command(after_help = examples(&[("config", "The form that most clients read"), ("config codex", "As TOML")]))]
     Config {
         /// Print it in this agent's own form
-        #[arg(value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name)), ignore_case = true)]
+        #[arg(value_parser = agent_names(), ignore_case = true)]
         agent: Option<String>,
     },
     /// List the project's open annotations, oldest first
+    #[command(after_help = examples(&[("list --all --project ~/shop", "Closed ones too, from any folder")]))]
     List {
         /// Include resolved and dismissed ones
         #[arg(long)]
@@ -43,6 +66,7 @@ pub enum Command {
         project: ProjectChoice,
     },
     /// Show one annotation in full
+    #[command(after_help = examples(&[("show k3x", "By the start of its id")]))]
     Show {
         /// Its id, or the start of it
         id: String,
@@ -50,15 +74,19 @@ pub enum Command {
         project: ProjectChoice,
     },
     /// Print the project's open annotations as Markdown
+    #[command(after_help = examples(&[("export > edits.md", "For an agent that has no MCP")]))]
     Export {
         #[command(flatten)]
         project: ProjectChoice,
     },
     /// Close annotations without applying them
+    #[command(after_help = examples(&[("dismiss k3x 9fa", "Two, by the start of their ids")]))]
     Dismiss(Annotations),
     /// Make closed or taken annotations wait for an agent again
+    #[command(after_help = examples(&[("reopen k3x", "`redline list --all` has the ids")]))]
     Reopen(Annotations),
     /// Let a page that is not on localhost send annotations
+    #[command(after_help = examples(&[("allow https://shop.test", "A tunnel, or a name in /etc/hosts")]))]
     Allow {
         /// Such as https://shop.test
         origin: String,
@@ -67,6 +95,7 @@ pub enum Command {
         remove: bool,
     },
     /// Tie a page to a project, for a dev server in a container or behind a tunnel
+    #[command(after_help = examples(&[("link http://localhost:3000 apps/web", "That page's source is in apps/web")]))]
     Link {
         /// Such as http://localhost:3000
         origin: String,
@@ -80,6 +109,66 @@ pub enum Command {
         #[arg(long, conflicts_with = "force")]
         remove: bool,
     },
+    /// Delete old closed annotations: this project's, or outside a project, every project's
+    #[command(after_help = examples(&[
+        ("prune --older-than 30 --dry-run", "Count those closed over 30 days ago"),
+        ("prune --older-than 0 --all-projects", "Delete every closed one"),
+    ]))]
+    Prune {
+        /// How long ago they must have been closed
+        #[arg(long, value_name = "DAYS", allow_negative_numbers = true)]
+        older_than: u32,
+        /// Every project's, from any folder
+        #[arg(long, conflicts_with = "project")]
+        all_projects: bool,
+        /// Count them, and delete nothing
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        project: ProjectChoice,
+    },
+    /// Copy the store to a new file, whether or not Redline is running
+    #[command(after_help = examples(&[("backup ~/redline-backup.db", "One SQLite file, with every project")]))]
+    Backup {
+        /// It must not exist yet
+        file: PathBuf,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = examples(&[("completions zsh > ~/.zfunc/_redline", "With ~/.zfunc on your fpath")]))]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Setup {
+    /// Without any, those that are installed
+    #[arg(value_name = "AGENT", value_parser = agent_names(), ignore_case = true)]
+    pub agents: Vec<String>,
+    /// Use this project's config files, not the user's
+    #[arg(long)]
+    pub project: bool,
+    #[command(flatten)]
+    pub mode: Mode,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The app's folder [default: found from the working directory]
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub mode: Mode,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Mode {
+    /// Print the diff, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Take out what this command added
+    #[arg(long)]
+    pub remove: bool,
 }
 
 #[derive(Args)]
@@ -96,4 +185,18 @@ pub struct ProjectChoice {
     /// A project's folder or id [default: the working directory's project]
     #[arg(long)]
     pub project: Option<String>,
+}
+
+fn agent_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name))
+}
+
+/// clap takes the styles out again where there is no colour.
+fn examples(examples: &[(&str, &str)]) -> String {
+    let width = examples.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
+    let line = |(command, purpose): &(&str, &str)| {
+        format!("\n  {STRONG}redline {command:width$}{STRONG:#}  {purpose}")
+    };
+    let heading = STRONG.underline();
+    format!("{heading}Examples:{heading:#}{}", examples.iter().map(line).collect::<String>())
 }

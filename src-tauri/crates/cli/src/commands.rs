@@ -1,21 +1,24 @@
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use clap::CommandFactory;
 use redline_broker::model::{Export, Linked, Outcome};
-use redline_broker::{MAX_IDS, json};
+use redline_broker::text::escape;
+use redline_broker::{MAX_IDS, back_up_store};
 use redline_ipc::{ConnectError, Home};
 use redline_server::control::{self, Call, CallError, OriginChange, Project};
 use redline_setup::{Agent, Entry};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::arguments::{Annotations, Arguments, Command, ProjectChoice};
-use crate::{display, serve};
+use crate::terminal::{self, Terminal};
+use crate::{display, doctor, init, serve, setup};
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let terminal = Terminal { home: Home::from_env()?, as_json: arguments.json };
     match arguments.command {
+        Command::Setup(request) => setup::run(&terminal, &request),
+        Command::Init(request) => init::run(&terminal, &request),
+        Command::Doctor => doctor::run(&terminal),
         Command::Serve => serve::run(terminal.home),
         Command::Status => terminal.status(),
         Command::Config { agent } => terminal.config(agent.as_deref()),
@@ -52,12 +55,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 Call::Link { origin: origin.clone(), folder: std::path::absolute(path)?, forced: force };
             terminal.show(call, |linked: &Linked| display::linked(&origin, linked))
         }
+        Command::Prune { older_than, all_projects, dry_run, project } => {
+            let project = if all_projects { Project::All } else { project.resolve()? };
+            terminal.show(Call::Prune { project, older_than_days: older_than, dry_run }, display::pruned)
+        }
+        Command::Backup { file } => terminal.back_up(&file),
+        Command::Completions { shell } => {
+            // The generator panics when a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "redline", &mut script);
+            terminal::write(&script)
+        }
     }
-}
-
-struct Terminal {
-    home: Home,
-    as_json: bool,
 }
 
 impl Terminal {
@@ -89,17 +98,18 @@ impl Terminal {
         Ok(())
     }
 
-    fn show<T: Serialize + DeserializeOwned>(
-        &self,
-        call: Call,
-        describe: impl FnOnce(&T) -> String,
-    ) -> Result<()> {
-        self.print(&control::call(&self.home, &call)?, describe)
-    }
-
-    fn print<T: Serialize>(&self, result: &T, describe: impl FnOnce(&T) -> String) -> Result<()> {
-        let text = if self.as_json { display::safe_json(&json::to_text(result)) } else { describe(result) };
-        Ok(io::stdout().write_all(text.as_bytes())?)
+    fn back_up(&self, file: &Path) -> Result<()> {
+        let file = std::path::absolute(file)?;
+        back_up_store(&self.home.store(), &file)?;
+        let name = file.display().to_string();
+        let result = serde_json::json!({ "file": name, "bytes": file.metadata()?.len() });
+        self.print(&result, |_| {
+            format!(
+                "The store is copied to {}.
+",
+                escape(&name)
+            )
+        })
     }
 }
 

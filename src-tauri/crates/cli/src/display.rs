@@ -1,9 +1,11 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
-use redline_broker::model::{Details, Linked, List, Outcome, ProjectName, Summary};
+use redline_broker::model::{self, Details, Linked, List, Outcome, ProjectName, Pruned, Summary};
 use redline_broker::position;
-use redline_broker::text::{count, escape, is_hazard};
+use redline_broker::text::{count, escape};
 use redline_server::control::Status;
+
+use crate::style::{CODE, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint, section, table};
 
 pub fn status(status: &Status) -> String {
     let mut text = format!(
@@ -17,11 +19,11 @@ pub fn status(status: &Status) -> String {
         let browsers = count(overview.sessions.len(), "browser session", "browser sessions");
         let ProjectName { id, name, .. } = &overview.project;
         vec![
-            id.to_string(),
-            name.clone(),
-            format!("{} open", overview.open),
-            browsers,
-            place(&overview.project),
+            (FAINT, id.to_string()),
+            (STRONG, name.clone()),
+            (PLAIN, format!("{} open", overview.open)),
+            (PLAIN, browsers),
+            (FAINT, place(&overview.project)),
         ]
     });
     text += &section("Projects", projects, Some("none yet; send an edit from your page"));
@@ -32,20 +34,23 @@ pub fn status(status: &Status) -> String {
             (None, Some(_)) => "in a project that no page has reached".to_owned(),
             (None, None) => "in no project".to_owned(),
         };
-        vec![agent.name.clone(), format!("process {}", agent.pid), project]
+        vec![(STRONG, agent.name.clone()), (FAINT, format!("process {}", agent.pid)), (PLAIN, project)]
     });
-    text += &section("Agents", agents, Some("none connected; `redline config` prints what to give one"));
-    let refused = status.refused_origins.iter().map(|refused| vec![refused.origin.clone(), refused.fix()]);
+    text += &section("Agents", agents, Some("none connected; `redline setup` adds Redline to yours"));
+    let refused = status
+        .refused_origins
+        .iter()
+        .map(|refused| vec![(DOUBTFUL, refused.origin.clone()), (PLAIN, refused.fix())]);
     text + &section("Refused origins", refused, None)
 }
 
 pub fn list(list: &List) -> String {
     let rows = list.annotations.iter().map(|annotation| {
         vec![
-            annotation.id.to_string(),
-            annotation.status.to_string(),
-            source(annotation),
-            annotation.summary.clone(),
+            (STRONG, annotation.id.to_string()),
+            status_cell(annotation.status),
+            (FAINT, source(annotation)),
+            (PLAIN, annotation.summary.clone()),
         ]
     });
     let mut text = table(rows, "");
@@ -54,7 +59,11 @@ pub fn list(list: &List) -> String {
     }
     let related = list.surroundings.related.iter().flatten();
     let related = related.map(|project| {
-        vec![project.project_id.to_string(), format!("{} open", project.open), project.root.clone()]
+        vec![
+            (FAINT, project.project_id.to_string()),
+            (PLAIN, format!("{} open", project.open)),
+            (PLAIN, project.root.clone()),
+        ]
     });
     text + &section("Related projects", related, None)
 }
@@ -78,15 +87,15 @@ pub fn details(details: &Details) -> String {
     ];
     let history = details.history.iter().map(|step| {
         vec![
-            step.at.to_string(),
-            step.status.to_string(),
-            step.by.clone(),
-            step.note.clone().unwrap_or_default(),
+            (FAINT, step.at.to_string()),
+            status_cell(step.status),
+            (PLAIN, step.by.clone()),
+            (PLAIN, step.note.clone().unwrap_or_default()),
         ]
     });
     format!(
         "{}\n\n{}{}{}",
-        escape(&summary.summary),
+        paint(STRONG, &summary.summary),
         table(facts.into_iter().filter_map(labelled), "  "),
         section("Asked for", request(details).into_iter().filter_map(labelled), None),
         section("History", history, None)
@@ -130,18 +139,13 @@ pub fn linked(origin: &str, linked: &Linked) -> String {
     format!("{} is linked to {}; {moved} moved there.\n", escape(origin), escape(&place(&linked.project)))
 }
 
-/// JSON escapes only ASCII's controls; a terminal also obeys the others.
-pub fn safe_json(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len() + 1);
-    for character in json.chars() {
-        match is_hazard(character) {
-            true => {
-                safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
-            }
-            false => safe.push(character),
-        }
-    }
-    safe + "\n"
+pub fn pruned(pruned: &Pruned) -> String {
+    format!(
+        "{} {} in {}.\n",
+        if pruned.dry_run { "Would delete" } else { "Deleted" },
+        count(pruned.deleted, "closed annotation", "closed annotations"),
+        pruned.project.as_ref().map_or("all projects".to_owned(), |project| escape(&project.name))
+    )
 }
 
 fn place(project: &ProjectName) -> String {
@@ -155,31 +159,16 @@ fn source(summary: &Summary) -> String {
         .map_or("-".to_owned(), |source| position(&source.file_name, source.line_number, None))
 }
 
-fn labelled((label, value): (&str, Option<String>)) -> Option<Vec<String>> {
-    Some(vec![label.to_owned(), value.filter(|value| !value.is_empty())?])
+fn labelled((label, value): (&str, Option<String>)) -> Option<Vec<Cell>> {
+    Some(vec![(FAINT, label.to_owned()), (PLAIN, value.filter(|value| !value.is_empty())?)])
 }
 
-/// With no rows it shows `when_empty`, or is left out.
-fn section(heading: &str, rows: impl Iterator<Item = Vec<String>>, when_empty: Option<&str>) -> String {
-    match (table(rows, "  "), when_empty) {
-        (body, _) if !body.is_empty() => format!("\n{heading}\n{body}"),
-        (_, Some(remark)) => format!("\n{heading}\n  {remark}\n"),
-        (_, None) => String::new(),
-    }
-}
-
-fn table(rows: impl Iterator<Item = Vec<String>>, indent: &str) -> String {
-    /// One long cell should not push every other row off the screen.
-    const WIDEST_COLUMN: usize = 48;
-    let rows: Vec<Vec<String>> = rows.map(|row| row.iter().map(|cell| escape(cell)).collect()).collect();
-    let width = |column: usize| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+fn status_cell(status: model::Status) -> Cell {
+    let style = match status {
+        model::Status::Pending => DOUBTFUL,
+        model::Status::Acknowledged => CODE,
+        model::Status::Resolved => GOOD,
+        model::Status::Dismissed => FAINT,
     };
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells: Vec<String> =
-            row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        format!("{indent}{}\n", cells.join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
+    (style, status.to_string())
 }

@@ -1,28 +1,27 @@
 //! `redline`, the command line.
 //!
-//! It reaches state only through the running broker. Results go to stdout, diagnostics to stderr.
+//! It changes the store only through the running broker. Results go to stdout, diagnostics to stderr.
 
 mod arguments;
 mod commands;
 mod display;
+mod doctor;
+mod init;
 mod serve;
+mod setup;
+mod style;
+mod terminal;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 use redline_broker::text;
 
 fn main() -> ExitCode {
-    match commands::run(arguments::Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        // The reader has seen enough, as `head` does.
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            error.to_string().lines().for_each(|line| eprintln!("redline: {}", text::escape(line)));
-            ExitCode::FAILURE
-        }
+    let Err(error) = commands::run(arguments::Arguments::parse()) else { return ExitCode::SUCCESS };
+    for line in error.to_string().lines() {
+        let _ = writeln!(io::stderr(), "redline: {}", text::escape(line));
     }
+    ExitCode::FAILURE
 }

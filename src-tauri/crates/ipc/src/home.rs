@@ -83,8 +83,12 @@ impl Home {
         self.path.join("logs")
     }
 
-    pub fn bin(&self) -> PathBuf {
-        self.path.join("bin")
+    pub fn receipts(&self) -> PathBuf {
+        self.path.join("setup.json")
+    }
+
+    pub fn entrypoint(&self) -> PathBuf {
+        self.path.join("bin/redline-mcp")
     }
 }
 

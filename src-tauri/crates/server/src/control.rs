@@ -28,6 +28,7 @@ pub enum Call {
     Allow { origin: String, allowed: bool },
     Link { origin: String, folder: PathBuf, forced: bool },
     Unlink { origin: String },
+    Prune { project: Project, older_than_days: u32, dry_run: bool },
 }
 
 /// Which project a call is about.
@@ -37,6 +38,7 @@ pub enum Project {
     Id(String),
     Folder(PathBuf),
     WorkingDirectory(PathBuf),
+    All,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -137,13 +139,26 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             let origin = Origin::from_address(&origin)?;
             ok(OriginChange { origin: origin.to_string(), changed: broker.unlink(origin).await? })
         }
+        Call::Prune { project, older_than_days, dry_run } => {
+            ok(broker.prune(&user(broker, project).await?, older_than_days, dry_run).await?)
+        }
     })
 }
 
 async fn user(broker: &Broker, project: Project) -> Result<Caller, Error> {
     match project {
+        Project::All => Ok(broker.user()),
         Project::Id(id) => broker.caller_in(Actor::User, id).await,
-        Project::Folder(path) => broker.caller_from(Actor::User, &[Clue::Folders(vec![path])]).await,
+        Project::Folder(path) => {
+            let caller = broker.caller_from(Actor::User, &[Clue::Folders(vec![path.clone()])]).await?;
+            match caller.has_no_project() {
+                true => Err(Error::NotFound(format!(
+                    "{} is no project. Name a project's folder.",
+                    path.display()
+                ))),
+                false => Ok(caller),
+            }
+        }
         Project::WorkingDirectory(path) => {
             broker.caller_from(Actor::User, &[Clue::WorkingDirectory(path)]).await
         }

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-pub use listen::chosen_port;
+pub use listen::{chosen_port, try_port};
 pub use logging::start_logging;
 use redline_broker::{Broker, Options};
 use redline_ipc::{Home, HomeError};

@@ -27,6 +27,11 @@ pub fn chosen_port(home: &Home) -> Result<u16, StartError> {
     }
 }
 
+/// Whether Redline could listen on `port` now.
+pub async fn try_port(port: u16) -> Result<(), StartError> {
+    loopback(port).await.map(drop)
+}
+
 /// The system frees the lock when its holder ends, so a crash leaves no stale one.
 pub(crate) fn lock(home: &Home) -> Result<File, StartError> {
     let failed = |reason| StartError::File { path: home.lock(), reason };

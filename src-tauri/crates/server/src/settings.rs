@@ -1,7 +1,7 @@
 //! `settings.toml`. It is a file, not a table, because the port is needed when the store cannot be opened.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use redline_ipc::Home;
@@ -29,13 +29,8 @@ pub fn write(home: &Home, key: &str, value: impl Into<Value>) -> Result<(), Sett
         *value.decor_mut() = old.decor().clone();
     }
     document[key] = value.into();
-    let replace = || -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(home.path())?;
-        write!(file, "{document}")?;
-        file.as_file().sync_all()?;
-        Ok(file.into_temp_path().persist(home.settings())?)
-    };
-    replace().map_err(|error| failed(home, error))
+    redline_ipc::save(&home.settings(), document.to_string().as_bytes(), 0o600)
+        .map_err(|error| failed(home, error))
 }
 
 fn load(home: &Home) -> Result<(String, DocumentMut), SettingsError> {

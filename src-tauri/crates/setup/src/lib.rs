@@ -1,9 +1,19 @@
-//! Connects coding agents to Redline.
+//! Connects coding agents and web apps to Redline.
 //!
-//! Paths are passed in, a rerun changes nothing, and files are written by rename.
+//! A change is planned before it is made, a rerun changes nothing, and files are written by rename.
+//! What is not Redline's in a file keeps its bytes.
 
 mod agents;
+mod apps;
+mod file;
+mod handshake;
 mod install;
+mod machine;
+mod syntax;
 
-pub use agents::{AGENTS, Agent, Entry};
-pub use install::InstallError;
+pub use agents::{AGENTS, Agent, Config, Entry, Fault, Level, Plan, Standing};
+pub use apps::{App, Framework, Survey, Wiring, address, find_apps, snippet};
+pub use file::{FileChange, FileError};
+pub use handshake::handshake;
+pub use install::{CommandLine, InstallError};
+pub use machine::Machine;

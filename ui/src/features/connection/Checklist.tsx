@@ -7,8 +7,10 @@ import { attempt } from "../actions/actions";
 import "./connection.css";
 import { pageLabel } from "./pageLabel";
 
+type Props = { port: number; overview: Overview; onSetUp: () => void };
+
 /** Each link from page to agent, with the fix for one that is missing. */
-export function Checklist({ port, overview }: { port: number; overview: Overview }): ReactNode {
+export function Checklist({ port, overview, onSetUp }: Props): ReactNode {
   const { open, lastPage, agents } = overview;
   const address = `http://127.0.0.1:${port}`;
   const snippet = `<script>window.__MADE_REFINE_CONFIG__ = { mcp: { bootstrapUrl: "${address}" } };</script>`;
@@ -29,7 +31,10 @@ export function Checklist({ port, overview }: { port: number; overview: Overview
             <p className="small">{pageLabel(lastPage)}</p>
           ) : (
             <>
-              <p className="small">Add this to your page&rsquo;s head, reload it, and send an edit.</p>
+              <p className="small">
+                Run <code>redline init</code> in your app&rsquo;s folder, or add this to its page&rsquo;s
+                head. Then send an edit.
+              </p>
               <div className="snippet across">
                 <code className="grow">{snippet}</code>
                 <button
@@ -45,10 +50,14 @@ export function Checklist({ port, overview }: { port: number; overview: Overview
         </Step>
         <Step isMet={agents.length > 0} title={agents.length > 0 ? "Agent connected" : "No agent connected"}>
           {agents.length === 0 && (
-            <p className="small">
-              Copy the MCP config below into your agent&rsquo;s settings, then start the agent in your
-              project&rsquo;s folder.
-            </p>
+            <div className="across">
+              <p className="small grow">
+                Add Redline to your agent, then start the agent in your project&rsquo;s folder.
+              </p>
+              <button className="button" aria-label="Set up agents" onClick={onSetUp}>
+                Set up…
+              </button>
+            </div>
           )}
           {agents.map(({ name, project, working }, index) => (
             <p key={index} className="small">

@@ -8,6 +8,9 @@ import { Segments } from "../../components/Segments";
 import { attempt } from "../actions/actions";
 import { PortField } from "../connection/PortField";
 import { hint, INTENTS } from "../keys/intents";
+import { Agents } from "./Agents";
+import { CommandLine } from "./CommandLine";
+import { Setting, Switch } from "./Setting";
 import "./settings.css";
 import { ShortcutField } from "./ShortcutField";
 
@@ -29,6 +32,7 @@ export function Settings({ port, allowed, onBack }: Props): ReactNode {
           {problem}
         </p>
       )}
+      <Agents />
       {preferences && <General {...preferences} port={port} />}
       {allowed.length > 0 && (
         <Section title="Allowed besides localhost">
@@ -68,12 +72,10 @@ function General(props: Preferences & { port?: number }): ReactNode {
     <>
       <Section title="General">
         <Setting label="Launch at login">
-          <button
-            className="switch"
-            role="switch"
-            aria-label="Launch at login"
-            aria-checked={launchAtLogin}
-            onClick={() => void attempt(api.setLaunchAtLogin({ launch: !launchAtLogin }))}
+          <Switch
+            label="Launch at login"
+            isOn={launchAtLogin}
+            onChange={(launch) => void attempt(api.setLaunchAtLogin({ launch }))}
           />
         </Setting>
         <Setting
@@ -85,6 +87,7 @@ function General(props: Preferences & { port?: number }): ReactNode {
         <Setting label="Port" note={portNote}>
           <PortField port={port} />
         </Setting>
+        <CommandLine />
       </Section>
       <Section title="Open files in">
         <Segments
@@ -95,25 +98,5 @@ function General(props: Preferences & { port?: number }): ReactNode {
         />
       </Section>
     </>
-  );
-}
-
-function Setting({
-  label,
-  note,
-  children,
-}: {
-  label: string;
-  note?: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <div className="setting across">
-      <div className="grow">
-        <p>{label}</p>
-        {note && <p className="small">{note}</p>}
-      </div>
-      {children}
-    </div>
   );
 }

@@ -229,3 +229,12 @@ pub struct Linked {
     /// How many open annotations moved into it.
     pub moved: u32,
 }
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pruned {
+    /// Null for all of them.
+    pub project: Option<ProjectName>,
+    pub deleted: usize,
+    pub dry_run: bool,
+}

@@ -52,6 +52,12 @@ impl Folder {
     }
 }
 
+/// The root of the project that a working directory lies in.
+pub fn project_root(working_directory: &Path, user_home: &Path) -> Result<Option<PathBuf>> {
+    let user_home = user_home.canonicalize().unwrap_or_else(|_| user_home.into());
+    Ok(Folder::inspect(working_directory, Proof::MarkerAtOrAbove, &user_home)?.map(|folder| folder.root))
+}
+
 fn nearest_with<'a>(folders: impl Iterator<Item = &'a Path>, marker: &str) -> Result<Option<&'a Path>> {
     for folder in folders {
         if found(folder, folder.join(marker).metadata())?.is_some() {

@@ -54,18 +54,6 @@ impl Origin {
         &self.text
     }
 
-    /// For a command that someone will paste: a host name may hold `$`, `;` or a quote.
-    pub(crate) fn shell_word(&self) -> String {
-        match self
-            .text
-            .chars()
-            .all(|character| character.is_ascii_alphanumeric() || "-._:/".contains(character))
-        {
-            true => self.text.clone(),
-            false => format!("'{}'", self.text.replace('\'', r"'\''")),
-        }
-    }
-
     pub fn is_loopback(&self) -> bool {
         !self.addresses.is_empty()
     }
@@ -140,10 +128,10 @@ mod tests {
 
     #[test]
     fn an_origin_is_one_word_to_a_shell() {
-        let word = |header| Origin::parse(header).unwrap().shell_word();
+        let word = |header| crate::text::shell_word(Origin::parse(header).unwrap().as_str());
         assert_eq!(word("http://shop.example:81"), "http://shop.example:81");
         assert_eq!(word("http://[::1]:3000"), "'http://[::1]:3000'");
-        assert_eq!(word("http://a$(b)'c.example"), r"'http://a$(b)'\''c.example'");
+        assert_eq!(word("http://a$(b)'c.example"), r#"'http://a$(b)'"'c.example""#);
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod lists;
 mod origins;
 mod overview;
 mod paging;
+mod prune;
 mod review;
 mod watch;
 

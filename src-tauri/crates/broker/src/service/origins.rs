@@ -87,7 +87,9 @@ impl RefusedOrigin {
     /// What the user can do about it.
     pub fn fix(&self) -> String {
         match Origin::parse(&self.origin) {
-            Some(origin) => format!("if the page is yours, run `redline allow {}`", origin.shell_word()),
+            Some(origin) => {
+                format!("if the page is yours, run `redline allow {}`", text::shell_word(origin.as_str()))
+            }
             None => "serve the page from http://localhost, not from a file or a sandboxed frame".to_owned(),
         }
     }

@@ -9,7 +9,7 @@ use crate::model::{
 use crate::render::glance;
 use crate::store::projects::{self, Project};
 use crate::store::{sessions, shelves};
-use crate::text::{clip, count, inline};
+use crate::text::{clip, count, inline, shell_word};
 use crate::{Origin, Result};
 
 const RELATED_LISTED: usize = 10;
@@ -106,7 +106,7 @@ impl Elsewhere {
 
 fn unlinked_sentence(project: &Project) -> String {
     let link = Origin::parse(&project.name)
-        .map(|origin| format!("run `redline link {}` in this folder, or ", origin.shell_word()))
+        .map(|origin| format!("run `redline link {}` in this folder, or ", shell_word(origin.as_str())))
         .unwrap_or_default();
     format!(
         "The unlinked project {} (projectId {}) has {}: {}. If the user confirms that the page is this project's, \

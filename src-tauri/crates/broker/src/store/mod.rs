@@ -1,10 +1,12 @@
 //! SQLite. One thread writes, in durable batches; readers have their own connections and never wait for it.
 
 pub(crate) mod annotations;
+pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;
 pub(crate) mod origins;
 pub(crate) mod projects;
+pub(crate) mod prune;
 pub(crate) mod sessions;
 pub(crate) mod settings;
 pub(crate) mod shelves;
@@ -48,18 +50,9 @@ impl Store {
         prepare: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<(Self, T)> {
         let failed = |problem: String| Error::Open { path: path.into(), problem };
-        let unusable = |error: &dyn std::error::Error| {
-            failed(format!("{error}. If it is damaged, move it away and Redline starts a new one"))
-        };
+        let unusable = |error: &dyn std::fmt::Display| file::damaged(path, error);
         let mut db = connect(path, OpenFlags::default()).map_err(|error| unusable(&error))?;
-        let version: u32 = db
-            .pragma_query_value(None, "user_version", |row| row.get(0))
-            .map_err(|error| unusable(&error))?;
-        if version as usize > MIGRATIONS.len() {
-            return Err(failed(
-                "a newer Redline wrote it. Update Redline; the store is untouched".to_owned(),
-            ));
-        }
+        refuse_newer(&db, path)?;
         // Without `fullfsync`, macOS may leave a commit in the drive's cache.
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
@@ -103,6 +96,17 @@ impl Store {
         });
         finished.await.map_err(|error| Error::Store(error.to_string()))?
     }
+}
+
+fn refuse_newer(db: &Connection, path: &Path) -> Result<()> {
+    let version: u32 = db
+        .pragma_query_value(None, "user_version", |row| row.get(0))
+        .map_err(|error| file::damaged(path, &error))?;
+    if version as usize > MIGRATIONS.len() {
+        let problem = "a newer Redline wrote it. Update Redline; the store is untouched".to_owned();
+        return Err(Error::Open { path: path.into(), problem });
+    }
+    Ok(())
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {

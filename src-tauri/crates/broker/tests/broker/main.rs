@@ -4,6 +4,7 @@
 mod dialects;
 mod export;
 mod properties;
+mod prune;
 mod resends;
 mod review;
 mod store;

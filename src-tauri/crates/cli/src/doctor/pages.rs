@@ -1,0 +1,151 @@
+//! The browser's side: this project's wiring, and the pages that have knocked.
+
+use std::path::Path;
+
+use redline_broker::Origin;
+use redline_broker::model::ProjectOverview;
+use redline_broker::text::{count, shell_word};
+use redline_server::control::Status;
+use redline_setup::{App, FileError, Survey, Wiring, address, find_apps};
+
+use super::{Check, Verdict, excuse};
+use crate::init::{Step, install_step, mount_step, relative};
+
+pub(super) fn checks(here: &Path, root: Option<&Path>, port: u16, status: Option<&Status>) -> Vec<Check> {
+    let known = status.iter().flat_map(|status| &status.projects);
+    let (linked, unlinked): (Vec<_>, Vec<_>) = known.partition(|known| known.project.root.is_some());
+    let is_here =
+        |known: &&ProjectOverview| root.is_none() || known.project.root.as_deref().map(Path::new) == root;
+    let seen: Vec<&ProjectOverview> = linked.into_iter().filter(is_here).collect();
+
+    let mut checks = match root {
+        Some(root) => project(here, root, port, !seen.is_empty()),
+        None => vec![Check::skipped(
+            "project",
+            "this folder is in no project; run this in your app's folder to check it",
+        )],
+    };
+    checks.extend(status.map(|_| browsers(&seen)));
+    for refused in status.iter().flat_map(|status| &status.refused_origins) {
+        checks.push(Check::warning(
+            "refused",
+            format!("{} is not allowed to send edits", refused.origin),
+            refused.fix(),
+        ));
+    }
+    checks.extend(unlinked.into_iter().map(unlinked_page));
+    checks
+}
+
+fn project(here: &Path, root: &Path, port: u16, has_seen_browser: bool) -> Vec<Check> {
+    let apps = match find_apps(here, root) {
+        Ok(apps) if apps.is_empty() => return vec![other_app(root, port, has_seen_browser)],
+        Ok(apps) => apps,
+        Err(error) => return vec![unreadable(&error)],
+    };
+    let each: Vec<Vec<Check>> =
+        apps.iter().map(|app| app_checks(app, here, port, has_seen_browser)).collect();
+    let one_works = each.iter().any(|checks| checks.iter().all(|check| check.status != Verdict::Failure));
+    let mut checks: Vec<Check> = each.into_iter().flatten().collect();
+    if one_works {
+        excuse(&mut checks);
+    }
+    checks
+}
+
+fn app_checks(app: &App, here: &Path, port: u16, has_seen_browser: bool) -> Vec<Check> {
+    let survey = Survey::of(&app.folder, port);
+    let (name, init) = match relative(&app.folder, here) {
+        _ if here.starts_with(&app.folder) => {
+            (format!("this {} app", app.framework.title()), "redline init".to_owned())
+        }
+        folder => (
+            format!("the {} app in {folder}", app.framework.title()),
+            format!("redline init {}", shell_word(&folder)),
+        ),
+    };
+    let rewire = |cause: &str| Check::failure("project", format!("{name} {cause}"), format!("run `{init}`"));
+    let wiring = match (app.wiring(port), &survey.wired_by_hand) {
+        (Err(error), _) => unreadable(&error),
+        (Ok(Wiring::Current), _) | (Ok(Wiring::Absent), Some((_, true))) => {
+            Check::ok("project", format!("{name} points at {}", address(port)))
+        }
+        (Ok(Wiring::Absent), Some((file, false))) => unsure_of_port(&relative(file, here), port),
+        (Ok(Wiring::Absent), None) => rewire("does not point at Redline"),
+        (Ok(Wiring::Incomplete), _) => rewire("lacks the redline.dev file that its config loads"),
+        (Ok(Wiring::OtherPort), _) => rewire(&format!("points at another port than {port}")),
+    };
+
+    let undone = |cause: &str, Step { text, code }: Step| {
+        Check::failure("overlay", format!("{name} {cause}"), format!("{text}\n{}", code.join("\n")))
+    };
+    let mut overlay =
+        Vec::from_iter(install_step(app, here).map(|step| undone("does not list made-refine", step)));
+    overlay.extend((!survey.is_mounted).then(|| undone("mounts no <DirectEdit />", mount_step(app))));
+    // It may come from a shared package, where the survey does not look.
+    if has_seen_browser {
+        excuse(&mut overlay);
+    }
+    overlay.extend(
+        overlay.is_empty().then(|| Check::ok("overlay", format!("{name} lists and mounts made-refine"))),
+    );
+    [wiring].into_iter().chain(overlay).collect()
+}
+
+fn other_app(root: &Path, port: u16, has_seen_browser: bool) -> Check {
+    match Survey::of(root, port).wired_by_hand {
+        Some((file, true)) => {
+            Check::ok("project", format!("{} points at {}", relative(&file, root), address(port)))
+        }
+        Some((file, false)) => unsure_of_port(&relative(&file, root), port),
+        None if has_seen_browser => Check::ok("project", "its page has reached Redline"),
+        None => Check::warning(
+            "project",
+            "found no Vite or Next.js app here, and nothing that points at Redline",
+            "run `redline init` for the snippet to add",
+        ),
+    }
+}
+
+fn unsure_of_port(file: &str, port: u16) -> Check {
+    let message = format!("{file} gives the overlay an address, and does not name port {port}");
+    Check::warning("project", message, format!("make sure that it is {}", address(port)))
+}
+
+fn unreadable(error: &FileError) -> Check {
+    Check::failure("project", error.to_string(), "then run `redline init`")
+}
+
+fn browsers(seen: &[&ProjectOverview]) -> Check {
+    let sessions: Vec<_> = seen.iter().flat_map(|known| &known.sessions).collect();
+    match sessions.iter().max_by_key(|session| session.last_seen_at) {
+        Some(last) => {
+            let sessions = count(sessions.len(), "session", "sessions");
+            Check::ok(
+                "browser",
+                format!("{sessions}, the last from {} at {}", last.origin, last.last_seen_at),
+            )
+        }
+        None => Check::warning(
+            "browser",
+            "no page has reached Redline yet; the overlay first calls when you send",
+            "reload the page and send an edit; if it shows a cross, the browser's console says why",
+        ),
+    }
+}
+
+fn unlinked_page(page: &ProjectOverview) -> Check {
+    let ProjectOverview { project, open, .. } = page;
+    let message = format!(
+        "{} has no project, and {}",
+        project.name,
+        count(*open as usize, "annotation waits", "annotations wait")
+    );
+    let fix = match Origin::parse(&project.name) {
+        Some(origin) => {
+            format!("in its dev server's folder, run `redline link {}`", shell_word(origin.as_str()))
+        }
+        None => format!("it has no origin to link; `redline list --project {}` shows them", project.id),
+    };
+    Check::warning("unlinked", message, fix)
+}

@@ -1,0 +1,70 @@
+//! What `setup` did to each file. Without it, `{}` and `{"mcpServers": {}}` would look the same afterwards.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use redline_ipc::Home;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::file::{self, FileChange, FileError, Problem};
+
+/// It is stored, so fields may be added but must have a default.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Receipt {
+    /// Another server's entry that had the same key.
+    pub replaced: Option<Value>,
+    /// How many of the objects around the entry were made for it.
+    pub parents_made: usize,
+    /// The file, or the outermost of its folders, if it was made for the entry.
+    pub path_made: Option<PathBuf>,
+    /// The part of the text that differed, without the entry and with it.
+    pub old_text: String,
+    pub new_text: String,
+}
+
+type Receipts = BTreeMap<String, Receipt>;
+
+impl Receipt {
+    pub fn find(home: &Home, config: &Path) -> Result<Option<Self>, FileError> {
+        Ok(load(home)?.1.remove(config.to_string_lossy().as_ref()))
+    }
+
+    pub fn store(home: &Home, config: &Path, receipt: Option<Self>) -> Result<(), FileError> {
+        let (before, mut receipts) = load(home)?;
+        let key = config.to_string_lossy().into_owned();
+        receipts.remove(&key);
+        receipts.extend(receipt.map(|receipt| (key, receipt)));
+        let after = (!receipts.is_empty()).then(|| format!("{:#}\n", serde_json::json!(receipts)));
+        FileChange { path: home.receipts(), before, after }.apply(0o600)
+    }
+
+    /// Keeps only what differs, because the rest of a config may hold secrets.
+    pub fn with_texts(self, old: &str, new: &str) -> Self {
+        let shared = |(one, other): (char, char)| (one == other).then(|| one.len_utf8());
+        let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
+        let (old, new) = (&old[start..], &new[start..]);
+        let end: usize = old.chars().rev().zip(new.chars().rev()).map_while(shared).sum();
+        Self {
+            old_text: old[..old.len() - end].to_owned(),
+            new_text: new[..new.len() - end].to_owned(),
+            ..self
+        }
+    }
+
+    /// Each way to read `text` as holding the change, with the change undone.
+    pub fn undone(&self, text: &str) -> impl Iterator<Item = String> {
+        let places = text.match_indices(&self.new_text).filter(|_| !self.new_text.is_empty());
+        places.map(|(start, new)| [&text[..start], &self.old_text, &text[start + new.len()..]].concat())
+    }
+}
+
+fn load(home: &Home) -> Result<(Option<String>, Receipts), FileError> {
+    let text = file::read(&home.receipts())?;
+    let receipts = serde_json::from_str(text.as_deref().unwrap_or("{}")).map_err(|error| {
+        Problem::new(format!("{error}. Delete it; it only helps `redline setup --remove`"))
+            .within(&home.receipts())
+    })?;
+    Ok((text, receipts))
+}

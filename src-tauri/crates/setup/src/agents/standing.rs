@@ -1,0 +1,92 @@
+//! Whether a config, as it is, connects its agent to this Redline.
+
+use std::path::{Path, PathBuf};
+
+use redline_ipc::Home;
+use serde_json::Value;
+
+use super::{Config, SERVER_KEY};
+use crate::file::{self, FileError};
+use crate::machine::Machine;
+use crate::syntax::get;
+
+#[derive(Debug, PartialEq)]
+pub enum Standing {
+    Absent,
+    Works,
+    /// It does not work, and `setup` mends it.
+    Outdated {
+        cause: String,
+    },
+    /// It does not work, and only the user can mend it.
+    Blocked(Fault),
+    Doubtful(Fault),
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{cause}; {fix}")]
+pub struct Fault {
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+impl Config {
+    /// The entry is judged, and never run: a project's file may come from anyone.
+    pub fn standing(
+        &self,
+        machine: &Machine,
+        home: &Home,
+        project: Option<&Path>,
+    ) -> Result<Standing, FileError> {
+        let text = file::read(&self.path)?.unwrap_or_default();
+        let root = self.agent.syntax.parse(&text).map_err(|problem| problem.within(&self.path))?;
+        // Claude Code also keeps servers for single projects in the user's file.
+        let local = project.and_then(|project| {
+            get(&root, &["projects", project.to_str()?, self.agent.servers_key, SERVER_KEY])
+        });
+        let standing = match local.or_else(|| get(&root, &self.keys(&root))) {
+            Some(entry) => self.judge(entry, machine, home),
+            None => Standing::Absent,
+        };
+        Ok(match standing {
+            Standing::Outdated { cause } if local.is_some() => Standing::Blocked(Fault {
+                cause: format!("this project has its own entry, which wins, and {cause}"),
+                fix: "run `claude mcp remove made-refine --scope local` in the project",
+            }),
+            Standing::Works if !self.agent.syntax.admits(&text) => Standing::Doubtful(Fault {
+                cause: format!("{} may not read the file's comments or trailing commas", self.agent.title),
+                fix: "take them out if the server does not appear",
+            }),
+            standing => standing,
+        })
+    }
+
+    fn judge(&self, spelled: &Value, machine: &Machine, home: &Home) -> Standing {
+        let entry = self.agent.form.read(spelled);
+        if !entry.is_redline() {
+            return Standing::Outdated { cause: format!("`{SERVER_KEY}` is another server") };
+        }
+        let program = if entry.is_portable() { home.entrypoint() } else { PathBuf::from(&entry.words[0]) };
+        let has_this_home =
+            entry.home.as_ref().map_or(home.is_default(), |named| Path::new(named) == home.path());
+        if !has_this_home && entry.is_portable() {
+            Standing::Blocked(Fault {
+                cause: "a project's entry uses ~/.redline, and REDLINE_HOME is another folder".to_owned(),
+                fix: "unset REDLINE_HOME, or use the user's config instead of the project's",
+            })
+        } else if !has_this_home {
+            Standing::Outdated { cause: "the entry uses another REDLINE_HOME".to_owned() }
+        } else if !program.is_file() && machine.programs(&program.to_string_lossy()).next().is_none() {
+            Standing::Outdated {
+                cause: format!("the entry runs {}, which is missing", machine.abbreviate(&program)),
+            }
+        } else if spelled["enabled"] == false || spelled["disabled"] == true {
+            Standing::Blocked(Fault {
+                cause: "the server is switched off".to_owned(),
+                fix: "switch it on in the agent's settings",
+            })
+        } else {
+            Standing::Works
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Agents' configs and apps' wiring, on real files.
+#![cfg(test)]
+
+mod apps;
+mod configs;
+mod entries;
+mod support;
