@@ -81,6 +81,8 @@ test("any other app gets the snippet, with the stored port when Redline is not r
   assertFails(await world.redline(["init", "gone"], { cwd }), 1, /gone is not a folder/);
   world.folder("blog", { "package.json": "{\n,}" });
   assertFails(await world.redline(["init"], { cwd }), 1, /package\.json, line 2/);
+  world.folder("blog", { "package.json": "" });
+  assertFails(await world.redline(["init"], { cwd }), 1, /package\.json: it is empty/);
 });
 
 test("of a monorepo's apps, init takes the only one, lists several, or asks on a terminal", async (t) => {

@@ -27,15 +27,22 @@ module.exports.addRedline = async function (exported, phase, context) {
   const mark = { loader: __filename, options: {} };
 
   if (process.env.TURBOPACK) {
+    const [major, minor] = require("next/package.json").version.split(".").map(Number);
+    const isExperimental = major < 15 || (major === 15 && minor < 3);
+    const settings = isExperimental ? config.experimental?.turbo : config.turbopack;
     const rules = {
       "**/made-refine/dist/index.{js,mjs}": { loaders: [connect] },
       "*.{js,jsx,tsx}":
-        parseInt(require("next/package.json").version) < 16
+        major < 16
           ? { foreign: false, default: { loaders: [mark] } }
           : { condition: { not: "foreign" }, loaders: [mark] },
-      ...config.turbopack?.rules,
+      ...settings?.rules,
     };
-    return { ...config, turbopack: { ...config.turbopack, rules } };
+    const turbo = { ...settings, rules };
+    return {
+      ...config,
+      ...(isExperimental ? { experimental: { ...config.experimental, turbo } } : { turbopack: turbo }),
+    };
   }
   /** @type {(bundle: any, context: unknown) => unknown} */
   const webpack = (bundle, context) => {

@@ -19,8 +19,8 @@ export function Agents(): ReactNode {
       ))}
       {shown.length < agents.length && (
         <Setting
-          label={shown.length > 0 ? "Other agents" : "No agent found"}
-          note="Redline can still be added to one"
+          label={shown.length > 0 ? "Other agents" : "Supported agents"}
+          note="Not found on this machine"
         >
           <button className="button" aria-label="Show all agents" onClick={() => showAll(true)}>
             Show
@@ -32,12 +32,13 @@ export function Agents(): ReactNode {
 }
 
 function Agent({ name, title, isInstalled, isSetUp, file, problem }: AgentSetup): ReactNode {
+  const place = isInstalled ? file : "Not found";
   function change(wanted: boolean): void {
     void attempt(api.setUpAgent({ name, wanted }), wanted ? `Restart ${title}` : "Removed");
   }
   return (
     <div>
-      <Setting label={title} note={isInstalled ? file : "Not found"}>
+      <Setting label={title} note={problem?.includes(file) ? undefined : place}>
         <Switch label={`Redline in ${title}`} isOn={isSetUp} onChange={change} />
       </Setting>
       {problem && <p className="problem">{sentence(problem)}</p>}

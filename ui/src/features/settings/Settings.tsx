@@ -67,7 +67,9 @@ export function Settings({ port, allowed, onBack }: Props): ReactNode {
 
 function General(props: Preferences & { port?: number }): ReactNode {
   const { editor, shortcut, shortcutWorks, launchAtLogin, port, portIsOverridden } = props;
-  const portNote = portIsOverridden ? "REDLINE_PORT wins at the next start" : "Pages must name the same one";
+  const portNote = portIsOverridden
+    ? "REDLINE_PORT wins at the next start"
+    : "A change needs redline init again";
   return (
     <>
       <Section title="General">

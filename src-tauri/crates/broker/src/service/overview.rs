@@ -97,8 +97,8 @@ impl Elsewhere {
         } else if sessions::any_in(db, &project.id)? {
             "Nothing new. Edits appear when the user sends them from the page.".to_owned()
         } else {
-            "No browser has ever connected to this project. Run its dev server with the made-refine overlay \
-             pointed at Redline, and send an edit."
+            "No browser has ever connected to this project. The user can point its overlay at Redline with \
+             `redline init`; `redline doctor` finds what is missing."
                 .to_owned()
         })
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::file::{self, FileError};
+use crate::file::{self, FileError, Problem};
 use crate::syntax::Syntax;
 
 pub(super) struct Manager {
@@ -34,6 +34,9 @@ impl Package {
         for folder in folder.ancestors().take_while(|folder| folder.starts_with(root)) {
             let path = folder.join("package.json");
             if let Some(text) = file::read(&path)? {
+                if text.trim().is_empty() {
+                    return Err(Problem::new("it is empty. Restore it, or run `npm init`").within(&path));
+                }
                 let manifest = Syntax::JSON.parse(&text).map_err(|problem| problem.within(&path))?;
                 packages.push(Self { folder: folder.into(), manifest });
             }
