@@ -1,11 +1,12 @@
 //! Opens a source file at its line.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use redline_broker::position;
+use redline_setup::Machine;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -34,10 +35,10 @@ const KNOWN: &[(Editor, &str, &str, &str)] = &[
 
 impl Editor {
     pub fn installed() -> Self {
-        let path = std::env::var_os("PATH").unwrap_or_default();
+        let Ok(machine) = Machine::from_env() else { return Self::System };
         let found = KNOWN.iter().find(|(_, _, command, app)| {
-            let commands = std::env::split_paths(&path).map(|folder| folder.join(command));
-            commands.chain([PathBuf::from(format!("/Applications/{app}.app"))]).any(|place| place.exists())
+            machine.programs(command).next().is_some()
+                || Path::new(&format!("/Applications/{app}.app")).exists()
         });
         found.map_or(Self::System, |known| known.0)
     }

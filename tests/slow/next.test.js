@@ -42,6 +42,8 @@ for (const { version, language, page, bundlers } of [
           "127.0.0.1",
           ...flags,
         );
+        // The first compile takes longer than the browser waits.
+        await fetch(url);
         await assertEditArrives(session, root, url, "h1", page);
       });
     }

@@ -1,7 +1,6 @@
 //! Wraps what a config file exports in `withRedline(…)`, and unwraps it.
 //!
-//! The exported value stays opaque, so any shape of config works. Each addition is one line break and what
-//! follows it, which is also what removal takes.
+//! The exported value stays opaque, so any shape of config works.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,7 +10,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::Framework;
 use super::script::{outside_comments, range, with_program};
-use crate::file::{Problem, newline, splice};
+use crate::file::{Problem, newline, splice, split_bom};
 
 const WRAPPER: &str = "withRedline";
 const WRAPPER_COMMENT: &str = "// Added by `redline init`. Only `next dev` loads the file.";
@@ -28,8 +27,7 @@ pub(super) fn wrap(path: &Path, text: &str, framework: Framework, module: &str) 
         let export = exported(program).ok_or_else(|| {
             Problem::new("it has no `export default` or `module.exports =` for Redline to wrap. Add one")
         })?;
-        let end_of_code = text.trim_end().len();
-        let is_defined = outside_comments(program, module).next().is_some();
+        let is_defined = program.body.iter().any(|statement| defines_wrapper(statement, module));
         let last_import =
             program.body.iter().rfind(|statement| matches!(statement, Statement::ImportDeclaration(_)));
         let model = last_import.map_or(export.statement, GetSpan::span).source_text(text);
@@ -41,13 +39,17 @@ pub(super) fn wrap(path: &Path, text: &str, framework: Framework, module: &str) 
         let (callee, definition) = match framework {
             Framework::Next => (
                 WRAPPER.to_owned(),
-                Some((end_of_code, lazy_wrapper(module, program.source_type.is_typescript()))),
+                Some((text.trim_end().len(), lazy_wrapper(module, program.source_type.is_typescript()))),
             ),
             Framework::Vite if export.is_commonjs => (format!("require(\"./{module}\").{WRAPPER}"), None),
             Framework::Vite => {
-                let place =
-                    last_import.map_or(end_of_code, |import| after_comment(text, import.span().end as usize));
-                (WRAPPER.to_owned(), Some((place, format!("\nimport {{ {WRAPPER} }} from \"./{module}\";"))))
+                let import = format!("import {{ {WRAPPER} }} from \"./{module}\";");
+                let place = last_import.map(|last| after_comment(text, last.span().end as usize));
+                let definition = match place.or_else(|| after_opening_lines(text)) {
+                    Some(place) => (place, format!("\n{import}")),
+                    None => (split_bom(text).0.len(), format!("{import}\n")),
+                };
+                (WRAPPER.to_owned(), Some(definition))
             }
         };
         let Range { start, end } = range(export.span);
@@ -68,18 +70,12 @@ pub(super) fn unwrap(path: &Path, text: &str, module: &str) -> Result<String, Pr
                 format!("`{WRAPPER}` has been moved. Take that call out by hand, then run this again");
             return Err(Problem::at(text, offset, message));
         }
-        for statement in &program.body {
+        for statement in program.body.iter().filter(|statement| defines_wrapper(statement, module)) {
             let Range { start, end } = range(statement.span());
-            let before = text[..start].trim_end();
-            match statement {
-                Statement::ImportDeclaration(import) if import.source.value.ends_with(module) => {
-                    cuts.push(with_line_break(text, start..end));
-                }
-                Statement::FunctionDeclaration(_) if text[start..end].contains(module) => {
-                    cuts.push(before.trim_end_matches(WRAPPER_COMMENT).trim_end().len()..end);
-                }
-                _ => {}
-            }
+            cuts.push(match statement {
+                Statement::ImportDeclaration(_) => with_line_break(text, start..end),
+                _ => text[..start].trim_end().trim_end_matches(WRAPPER_COMMENT).trim_end().len()..end,
+            });
         }
         Ok(splice(text, cuts.into_iter().map(|cut| (cut, String::new())).collect()))
     })
@@ -122,6 +118,14 @@ impl<'a> Export<'a> {
     }
 }
 
+fn defines_wrapper(statement: &Statement<'_>, module: &str) -> bool {
+    match statement {
+        Statement::ImportDeclaration(import) => import.source.value.ends_with(module),
+        Statement::FunctionDeclaration(function) => function.name().is_some_and(|name| name == WRAPPER),
+        _ => false,
+    }
+}
+
 /// Wherever the user may have moved it. A comment is no call, nor is the wrapper's own definition.
 fn first_call(program: &Program<'_>) -> Option<usize> {
     let mut calls = outside_comments(program, "withRedline(");
@@ -152,6 +156,15 @@ fn exported<'a>(program: &'a Program<'a>) -> Option<Export<'a>> {
 fn after_comment(text: &str, offset: usize) -> usize {
     let rest = text[offset..].lines().next().unwrap_or_default();
     if rest.trim_start().starts_with("//") { offset + rest.len() } else { offset }
+}
+
+/// The end of the lines that must stay first, such as `// @ts-check`.
+fn after_opening_lines(text: &str) -> Option<usize> {
+    let (bom, code) = split_bom(text);
+    let opening =
+        code.split_inclusive('\n').take_while(|line| line.starts_with("//") || line.starts_with("#!"));
+    let length: usize = opening.map(str::len).sum();
+    (length > 0).then(|| text[..bom.len() + length].trim_end_matches(['\r', '\n']).len())
 }
 
 /// With the line break before it, or on the first line, with the one after it.

@@ -41,6 +41,10 @@ fn any_shape_of_config_is_wrapped_and_restored() {
             "/// <reference types=\"a\" />\nexport default function config() {\n\treturn {};\n}\n\n// End\n\n",
         ),
         ("js", "'use strict';\n/** @type {object} */\nmodule.exports = withOther({ a: 1 });\n"),
+        (
+            "mjs",
+            "/** Mine */\nexport default { ignored }\nfunction ignored() { return ['redline.dev.mjs', 'redline.dev.cjs'] }",
+        ),
         ("cjs", "module.exports = {}"),
     ];
     for (framework, (extension, form)) in
@@ -60,13 +64,25 @@ fn any_shape_of_config_is_wrapped_and_restored() {
 
 #[test]
 fn the_change_is_in_the_files_own_style() {
-    let world = World::new();
-    let app = app_with(&world, &[("vite.config.js", "import a from 'a' // Why\n\nexport default a()\n")]);
-    wire(&app);
-    assert_eq!(
-        fs::read_to_string(app.folder.join("vite.config.js")).unwrap(),
-        "import a from 'a' // Why\nimport { withRedline } from './redline.dev.mjs'\n\nexport default withRedline(a())\n"
-    );
+    for (before, expected) in [
+        (
+            "import a from 'a' // Why\n\nexport default a()\n",
+            "import a from 'a' // Why\nimport { withRedline } from './redline.dev.mjs'\n\nexport default withRedline(a())\n",
+        ),
+        (
+            "export default {};",
+            "import { withRedline } from \"./redline.dev.mjs\";\nexport default withRedline({});",
+        ),
+        (
+            "// @ts-check\nexport default {};",
+            "// @ts-check\nimport { withRedline } from \"./redline.dev.mjs\";\nexport default withRedline({});",
+        ),
+    ] {
+        let world = World::new();
+        let app = app_with(&world, &[("vite.config.js", before)]);
+        wire(&app);
+        assert_eq!(fs::read_to_string(app.folder.join("vite.config.js")).unwrap(), expected);
+    }
 }
 
 #[test]
