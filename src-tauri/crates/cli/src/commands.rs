@@ -103,13 +103,7 @@ impl Terminal {
         back_up_store(&self.home.store(), &file)?;
         let name = file.display().to_string();
         let result = serde_json::json!({ "file": name, "bytes": file.metadata()?.len() });
-        self.print(&result, |_| {
-            format!(
-                "The store is copied to {}.
-",
-                escape(&name)
-            )
-        })
+        self.print(&result, |_| format!("The store is copied to {}.\n", escape(&name)))
     }
 }
 

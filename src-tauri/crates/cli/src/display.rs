@@ -4,14 +4,15 @@ use redline_broker::model::{self, Details, Linked, List, Outcome, ProjectName, P
 use redline_broker::position;
 use redline_broker::text::{count, escape};
 use redline_server::control::Status;
+use redline_setup::address;
 
 use crate::style::{CODE, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint, section, table};
 
 pub fn status(status: &Status) -> String {
     let mut text = format!(
-        "Redline {} is running on http://127.0.0.1:{} (process {}, {})\n",
+        "Redline {} is running on {} (process {}, {})\n",
         status.version,
-        status.port,
+        address(status.port),
         status.pid,
         escape(&status.home)
     );

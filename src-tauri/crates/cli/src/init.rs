@@ -47,7 +47,7 @@ pub fn run(terminal: &Terminal, request: &Init) -> Result<()> {
     let folder = folder
         .with_context(|| format!("{} is not a folder; name the one that holds the app", named.display()))?;
     let app = match project_root(&folder, &machine.user_home)? {
-        Some(root) => choose_app(&folder, &root, request)?,
+        Some(root) => choose_app(&folder, &root, &here, request)?,
         None => None,
     };
     let running = control::call::<Status>(&terminal.home, &Call::Status).ok();
@@ -80,8 +80,10 @@ pub fn run(terminal: &Terminal, request: &Init) -> Result<()> {
     terminal.print(&report, |report| describe(report, &changes, &machine, mode))
 }
 
-fn choose_app(folder: &Path, root: &Path, request: &Init) -> Result<Option<App>> {
-    if let Some(named) = App::at(folder, root)?.filter(|_| request.path.is_some()) {
+fn choose_app(folder: &Path, root: &Path, here: &Path, request: &Init) -> Result<Option<App>> {
+    if request.path.is_some()
+        && let Some(named) = App::at(folder, root)?
+    {
         return Ok(Some(named));
     }
     let mut apps = find_apps(folder, root)?;
@@ -91,8 +93,7 @@ fn choose_app(folder: &Path, root: &Path, request: &Init) -> Result<Option<App>>
     if apps.len() < 2 {
         return Ok(apps.pop());
     }
-    let here = std::env::current_dir()?;
-    let names = apps.iter().map(|app| (shell_word(&relative(&app.folder, &here)), app.framework.title()));
+    let names = apps.iter().map(|app| (shell_word(&relative(&app.folder, here)), app.framework.title()));
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         let flag = if request.mode.remove { " --remove" } else { "" };
         let commands: String =

@@ -3,6 +3,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use redline_ipc::Home;
 use redline_server::{Server, chosen_port, process, start_logging};
+use redline_setup::address;
 
 pub fn run(home: Home) -> Result<()> {
     let port = chosen_port(&home)?;
@@ -12,7 +13,7 @@ pub fn run(home: Home) -> Result<()> {
         let stop_signal = process::stop_signal()?;
         let server = Server::start(home, port).await?;
         // Serving goes on even if nobody reads this.
-        let _ = writeln!(io::stdout(), "Redline is listening on http://127.0.0.1:{}", server.port());
+        let _ = writeln!(io::stdout(), "Redline is listening on {}", address(server.port()));
         tokio::select! {
             () = stop_signal => Ok(()),
             () = server.asked_to_stop() => {

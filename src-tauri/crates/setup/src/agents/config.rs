@@ -41,8 +41,14 @@ impl Config {
             let existing = get(&root, &keys);
             let after = self.agent.syntax.set(text, &keys, Some(&self.agent.form.spell(&entry, existing)))?;
             if self.holds_redline(&root) {
-                let original = self.without_entry(text, earlier.as_ref())?;
-                return Ok((earlier.map(|receipt| receipt.with_texts(&original, &after)), after, false));
+                let receipt = match earlier {
+                    Some(receipt) if after != text => {
+                        let original = self.without_entry(text, Some(&receipt))?;
+                        Some(receipt.with_texts(&original, &after))
+                    }
+                    unchanged => unchanged,
+                };
+                return Ok((receipt, after, false));
             }
             let receipt = Receipt {
                 replaced: existing.cloned(),
@@ -108,7 +114,8 @@ impl Config {
             root.as_object_mut()?.retain(|_, value| !value.is_null());
             Some(root)
         };
-        let exact = receipt.undone(text).find(|old| meaning(old) == meaning(&edited));
+        let wanted = meaning(&edited);
+        let exact = receipt.undone(text).find(|old| meaning(old) == wanted);
         Ok(exact.unwrap_or(edited))
     }
 
