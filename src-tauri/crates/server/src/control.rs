@@ -32,7 +32,7 @@ pub enum Call {
 }
 
 /// Which project a call is about.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Project {
     Id(String),
@@ -140,7 +140,17 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             ok(OriginChange { origin: origin.to_string(), changed: broker.unlink(origin).await? })
         }
         Call::Prune { project, older_than_days, dry_run } => {
-            ok(broker.prune(&user(broker, project).await?, older_than_days, dry_run).await?)
+            let caller = user(broker, project.clone()).await?;
+            // With no project it covers them all, which naming a folder never asks for.
+            if let Project::Folder(path) = project
+                && caller.has_no_project()
+            {
+                return Err(Error::NotFound(format!(
+                    "{} is no project. Name a project's folder.",
+                    path.display()
+                )));
+            }
+            ok(broker.prune(&caller, older_than_days, dry_run).await?)
         }
     })
 }
@@ -149,16 +159,7 @@ async fn user(broker: &Broker, project: Project) -> Result<Caller, Error> {
     match project {
         Project::All => Ok(broker.user()),
         Project::Id(id) => broker.caller_in(Actor::User, id).await,
-        Project::Folder(path) => {
-            let caller = broker.caller_from(Actor::User, &[Clue::Folders(vec![path.clone()])]).await?;
-            match caller.has_no_project() {
-                true => Err(Error::NotFound(format!(
-                    "{} is no project. Name a project's folder.",
-                    path.display()
-                ))),
-                false => Ok(caller),
-            }
-        }
+        Project::Folder(path) => broker.caller_from(Actor::User, &[Clue::Folders(vec![path])]).await,
         Project::WorkingDirectory(path) => {
             broker.caller_from(Actor::User, &[Clue::WorkingDirectory(path)]).await
         }
