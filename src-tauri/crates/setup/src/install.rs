@@ -71,10 +71,11 @@ impl CommandLine {
         let missing =
             |reason| InstallError::Missing { name: COMMAND_LINE, path: self.program.clone(), reason };
         self.program.metadata().map_err(missing)?;
-        if self.link.exists() && !self.link.is_symlink() {
+        let leads_to_redline = self.link.is_symlink() && beside(&self.link, ENTRYPOINT).exists();
+        if self.link.exists() && !leads_to_redline {
             return Err(InstallError::Occupied(self.link.clone()));
         }
-        // A link that is there leads to a copy of the app that has moved or been replaced.
+        // A link that is there leads nowhere, or to another copy of Redline.
         let _ = fs::remove_file(&self.link);
         let linked = self
             .link
@@ -109,6 +110,22 @@ mod tests {
         let first = install("one");
         assert_eq!(install("one"), first);
         assert_ne!(install("two"), first);
+    }
+
+    #[test]
+    fn the_command_line_replaces_only_a_link_that_is_dead_or_redlines() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        for file in ["new/redline", "old/redline", "old/redline-mcp", "other/redline"] {
+            redline_ipc::save_program(&at(file), b"").unwrap();
+        }
+        for (before, after) in [("gone", "new"), ("old", "new"), ("other", "other")] {
+            let command_line =
+                CommandLine { program: at("new/redline"), link: at(&format!("{before}-link")) };
+            symlink(at(before).join("redline"), &command_line.link).unwrap();
+            assert_eq!(command_line.install().is_ok(), after == "new");
+            assert_eq!(fs::read_link(&command_line.link).unwrap(), at(after).join("redline"));
+        }
     }
 
     #[test]
