@@ -130,3 +130,15 @@ test("with Redline stopped, a taken port and a damaged store are found", async (
     /^failure store: .* => .*backup/,
   );
 });
+
+test("broken settings are not blamed on the app, and do not keep init from being undone", async (t) => {
+  const { world, cwd } = await healthy(t);
+  await stop(world.broker);
+  world.folder("rl", { "settings.toml": "port =" });
+  assertFinds(
+    await findings(world, cwd, { REDLINE_PORT: "" }),
+    /^failure broker/,
+    /^failure port: .*settings\.toml: line 1/,
+  );
+  assert.equal((await world.json(["init", "--remove"], { cwd })).changes.length, 2);
+});

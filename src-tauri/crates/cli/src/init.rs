@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use redline_broker::project_root;
 use redline_broker::text::{escape, shell_word};
+use redline_ipc::Home;
 use redline_server::chosen_port;
 use redline_server::control::{self, Call, Status};
 use redline_setup::{App, FileChange, Machine, Survey, address, find_apps, snippet};
@@ -50,14 +51,12 @@ pub fn run(terminal: &Terminal, request: &Init) -> Result<()> {
         Some(root) => choose_app(&folder, &root, &here, request)?,
         None => None,
     };
-    let running = control::call::<Status>(&terminal.home, &Call::Status).ok();
-    let port = running.as_ref().map_or_else(|| chosen_port(&terminal.home), |status| Ok(status.port))?;
-    ensure!(port != 0 || mode.remove, "REDLINE_PORT is 0, so the port is not known yet; start Redline first");
-
-    let changes = match &app {
-        Some(app) if mode.remove => app.plan_unwiring()?,
-        Some(app) => app.plan_wiring(port)?,
-        None => Vec::new(),
+    // Removal needs no port, so it works whatever state Redline is in.
+    let target = (!mode.remove).then(|| Target::find(&terminal.home)).transpose()?;
+    let changes = match (&app, &target) {
+        (Some(app), Some(target)) => app.plan_wiring(target.port)?,
+        (Some(app), None) => app.plan_unwiring()?,
+        (None, _) => Vec::new(),
     };
     if !mode.dry_run {
         App::apply(&changes)?;
@@ -72,12 +71,29 @@ pub fn run(terminal: &Terminal, request: &Init) -> Result<()> {
         steps: Vec::new(),
         content_security_policy: Vec::new(),
     };
-    if !mode.remove {
-        report.steps = steps(app.as_ref(), &here, port, running.is_some());
+    if let Some(Target { port, is_running }) = target {
+        report.steps = steps(app.as_ref(), &here, port, is_running);
         report.content_security_policy =
             ["connect-src", "script-src"].map(|kind| format!("{kind} {}", address(port))).into();
     }
     terminal.print(&report, |report| describe(report, &changes, &machine, mode))
+}
+
+/// The Redline that an app is pointed at.
+struct Target {
+    port: u16,
+    is_running: bool,
+}
+
+impl Target {
+    fn find(home: &Home) -> Result<Self> {
+        if let Ok(Status { port, .. }) = control::call(home, &Call::Status) {
+            return Ok(Self { port, is_running: true });
+        }
+        let port = chosen_port(home)?;
+        ensure!(port != 0, "REDLINE_PORT is 0, so the port is not known yet; start Redline first");
+        Ok(Self { port, is_running: false })
+    }
 }
 
 fn choose_app(folder: &Path, root: &Path, here: &Path, request: &Init) -> Result<Option<App>> {

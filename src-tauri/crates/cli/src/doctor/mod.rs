@@ -51,7 +51,7 @@ pub fn run(terminal: &Terminal) -> Result<()> {
     });
     checks.extend(agents::checks(home, &machine, root.as_deref(), status.as_ref()));
     let port = status.as_ref().map(|status| status.port).or_else(|| chosen_port(home).ok());
-    checks.extend(pages::checks(&here, root.as_deref(), port.unwrap_or_default(), status.as_ref()));
+    checks.extend(pages::checks(&here, root.as_deref(), port.filter(|port| *port != 0), status.as_ref()));
 
     let failures = checks.iter().filter(|check| check.status == Verdict::Failure).count();
     terminal.print(&Report { ok: failures == 0, checks }, describe)?;

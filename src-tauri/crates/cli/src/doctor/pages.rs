@@ -11,7 +11,12 @@ use redline_setup::{App, FileError, Survey, Wiring, address, find_apps};
 use super::{Check, Verdict, excuse};
 use crate::init::{Step, install_step, mount_step, relative};
 
-pub(super) fn checks(here: &Path, root: Option<&Path>, port: u16, status: Option<&Status>) -> Vec<Check> {
+pub(super) fn checks(
+    here: &Path,
+    root: Option<&Path>,
+    port: Option<u16>,
+    status: Option<&Status>,
+) -> Vec<Check> {
     let known = status.iter().flat_map(|status| &status.projects);
     let (linked, unlinked): (Vec<_>, Vec<_>) = known.partition(|known| known.project.root.is_some());
     let is_here =
@@ -37,7 +42,7 @@ pub(super) fn checks(here: &Path, root: Option<&Path>, port: u16, status: Option
     checks
 }
 
-fn project(here: &Path, root: &Path, port: u16, has_seen_browser: bool) -> Vec<Check> {
+fn project(here: &Path, root: &Path, port: Option<u16>, has_seen_browser: bool) -> Vec<Check> {
     let apps = match find_apps(here, root) {
         Ok(apps) if apps.is_empty() => return vec![other_app(root, port, has_seen_browser)],
         Ok(apps) => apps,
@@ -53,8 +58,8 @@ fn project(here: &Path, root: &Path, port: u16, has_seen_browser: bool) -> Vec<C
     checks
 }
 
-fn app_checks(app: &App, here: &Path, port: u16, has_seen_browser: bool) -> Vec<Check> {
-    let survey = Survey::of(&app.folder, port);
+fn app_checks(app: &App, here: &Path, port: Option<u16>, has_seen_browser: bool) -> Vec<Check> {
+    let survey = Survey::of(&app.folder, port.unwrap_or_default());
     let (name, init) = match relative(&app.folder, here) {
         _ if here.starts_with(&app.folder) => {
             (format!("this {} app", app.framework.title()), "redline init".to_owned())
@@ -65,15 +70,16 @@ fn app_checks(app: &App, here: &Path, port: u16, has_seen_browser: bool) -> Vec<
         ),
     };
     let rewire = |cause: &str| Check::failure("project", format!("{name} {cause}"), format!("run `{init}`"));
-    let wiring = match (app.wiring(port), &survey.wired_by_hand) {
-        (Err(error), _) => unreadable(&error),
-        (Ok(Wiring::Current), _) | (Ok(Wiring::Absent), Some((_, true))) => {
+    let wiring = match (app.wiring(port.unwrap_or_default()), &survey.wired_by_hand, port) {
+        (Err(error), ..) => unreadable(&error),
+        (Ok(Wiring::Absent), None, _) => rewire("does not point at Redline"),
+        (Ok(Wiring::Incomplete), ..) => rewire("lacks the redline.dev file that its config loads"),
+        (_, _, None) => unknown_port(),
+        (Ok(Wiring::Current), _, Some(port)) | (Ok(Wiring::Absent), Some((_, true)), Some(port)) => {
             Check::ok("project", format!("{name} points at {}", address(port)))
         }
-        (Ok(Wiring::Absent), Some((file, false))) => unsure_of_port(&relative(file, here), port),
-        (Ok(Wiring::Absent), None) => rewire("does not point at Redline"),
-        (Ok(Wiring::Incomplete), _) => rewire("lacks the redline.dev file that its config loads"),
-        (Ok(Wiring::OtherPort), _) => rewire(&format!("points at another port than {port}")),
+        (Ok(Wiring::Absent), Some((file, false)), Some(port)) => unsure_of_port(&relative(file, here), port),
+        (Ok(Wiring::OtherPort), _, Some(port)) => rewire(&format!("points at another port than {port}")),
     };
 
     let undone = |cause: &str, Step { text, code }: Step| {
@@ -92,19 +98,24 @@ fn app_checks(app: &App, here: &Path, port: u16, has_seen_browser: bool) -> Vec<
     [wiring].into_iter().chain(overlay).collect()
 }
 
-fn other_app(root: &Path, port: u16, has_seen_browser: bool) -> Check {
-    match Survey::of(root, port).wired_by_hand {
-        Some((file, true)) => {
+fn other_app(root: &Path, port: Option<u16>, has_seen_browser: bool) -> Check {
+    match (Survey::of(root, port.unwrap_or_default()).wired_by_hand, port) {
+        (Some(_), None) => unknown_port(),
+        (Some((file, true)), Some(port)) => {
             Check::ok("project", format!("{} points at {}", relative(&file, root), address(port)))
         }
-        Some((file, false)) => unsure_of_port(&relative(&file, root), port),
-        None if has_seen_browser => Check::ok("project", "its page has reached Redline"),
-        None => Check::warning(
+        (Some((file, false)), Some(port)) => unsure_of_port(&relative(&file, root), port),
+        (None, _) if has_seen_browser => Check::ok("project", "its page has reached Redline"),
+        (None, _) => Check::warning(
             "project",
             "found no Vite or Next.js app here, and nothing that points at Redline",
             "run `redline init` for the snippet to add",
         ),
     }
+}
+
+fn unknown_port() -> Check {
+    Check::skipped("project", "it names a port, and Redline's is not known until it runs")
 }
 
 fn unsure_of_port(file: &str, port: u16) -> Check {
