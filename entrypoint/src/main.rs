@@ -2,82 +2,49 @@
 //!
 //! The tools live in the broker, so an old entrypoint works with a new Redline. Stdout carries MCP only.
 
+mod arguments;
+mod json;
+mod launch;
+mod lines;
+mod message;
 mod relay;
+mod wrap;
 
 use std::error::Error;
-use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::{SystemTime, UNIX_EPOCH};
 
-use lexopt::Arg::{Long, Short};
-use redline_ipc::{AgentGreeting, Greeting, Home};
+use arguments::Command;
 
-const HELP: &str = "\
-Connects a coding agent to Redline: an MCP server on stdin and stdout.
-
-Usage: redline-mcp [--project PATH]
-
-Options:
-      --project PATH  The project to serve. By default it is the agent's own folder.
-  -h, --help          Print help
-  -V, --version       Print version
-
-Your agent starts this command for you. `redline config` prints the entry to give it.";
-
-enum Command {
-    Relay { project: Option<OsString> },
-    Help,
-    Version,
-}
+type Failure = Box<dyn Error>;
 
 fn main() -> ExitCode {
-    match parse_arguments() {
-        Ok(Command::Help) => println!("{HELP}"),
-        Ok(Command::Version) => println!("redline-mcp {}", env!("CARGO_PKG_VERSION")),
-        Ok(Command::Relay { project }) => {
-            if let Err(error) = serve(project) {
-                eprintln!("redline-mcp: {error}");
-                return ExitCode::FAILURE;
-            }
-        }
+    let command = match arguments::parse() {
+        Ok(command) => command,
         Err(error) => {
-            eprintln!("redline-mcp: {error}; see `redline-mcp --help`");
+            warn(format!("{error}; see `redline-mcp --help`"));
             return ExitCode::from(2);
         }
-    }
-    ExitCode::SUCCESS
-}
-
-fn parse_arguments() -> Result<Command, lexopt::Error> {
-    let mut parser = lexopt::Parser::from_env();
-    let mut project = None;
-    while let Some(argument) = parser.next()? {
-        match argument {
-            Long("project") => project = Some(parser.value()?),
-            Short('h') | Long("help") => return Ok(Command::Help),
-            Short('V') | Long("version") => return Ok(Command::Version),
-            _ => return Err(argument.unexpected()),
-        }
-    }
-    Ok(Command::Relay { project })
-}
-
-fn serve(project: Option<OsString>) -> Result<(), Box<dyn Error>> {
-    let broker = redline_ipc::connect(&Home::from_env()?, &greeting(project))?;
-    Ok(relay::run(broker)?)
-}
-
-fn greeting(project: Option<OsString>) -> Greeting {
-    let text = |value: Option<OsString>| value.map(|value| value.to_string_lossy().into_owned());
-    let pid = std::process::id();
-    // Process ids are reused; the start time tells two holders apart.
-    let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    Greeting::Agent(AgentGreeting {
-        agent_id: format!("{pid}-{:x}", started.as_micros()),
-        pid,
-        project_flag: text(project),
-        claude_project_dir: text(std::env::var_os("CLAUDE_PROJECT_DIR")),
-        workspace_folder_paths: text(std::env::var_os("WORKSPACE_FOLDER_PATHS")),
-        working_directory: text(std::env::current_dir().ok().map(Into::into)),
+    };
+    run(command).unwrap_or_else(|error| {
+        warn(error);
+        ExitCode::FAILURE
     })
+}
+
+fn run(command: Command) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Help => writeln!(io::stdout(), "{}", arguments::HELP)?,
+        Command::Version => writeln!(io::stdout(), "redline-mcp {}", env!("CARGO_PKG_VERSION"))?,
+        Command::Relay { project } => relay::run(project)?,
+        Command::Wrap(options) => return wrap::run(options),
+        Command::Launch => return launch::run(),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Unlike `eprintln!`, it does not panic when the agent has closed stderr.
+fn warn(text: impl Display) {
+    let _ = io::stderr().write_all(format!("redline-mcp: {text}\n").as_bytes());
 }

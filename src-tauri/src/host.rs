@@ -1,19 +1,22 @@
 //! The server inside the app. The app outlives a failed start, so that the window can explain it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use redline_broker::Broker;
 use redline_ipc::Home;
-use redline_server::{Server, StartError, chosen_port, settings};
+use redline_server::{Server, StartError, chosen_port, leave_directions, settings};
 use redline_setup::Entry;
 use serde::Serialize;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Notify, watch};
 
 pub struct Host {
     pub home: Home,
     server: Mutex<Option<Server>>,
     state: watch::Sender<(Condition, Option<Broker>)>,
+    /// Notified at `redline stop`.
+    pub asked_to_stop: Arc<Notify>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -28,7 +31,12 @@ pub enum Condition {
 
 impl Host {
     pub fn new(home: Home) -> Self {
-        Self { home, server: Mutex::default(), state: watch::Sender::new((Condition::Starting, None)) }
+        Self {
+            home,
+            server: Mutex::default(),
+            state: watch::Sender::new((Condition::Starting, None)),
+            asked_to_stop: Arc::default(),
+        }
     }
 
     pub fn condition(&self) -> Condition {
@@ -45,7 +53,10 @@ impl Host {
 
     /// What an agent has to run. The copy is checked each time, so that a config always works.
     pub fn entry(&self) -> Result<Entry> {
-        Ok(Entry::install(&self.home, &std::env::current_exe()?)?)
+        let program = std::env::current_exe()?;
+        let entry = Entry::install(&self.home, &program)?;
+        leave_directions(&self.home, &program)?;
+        Ok(entry)
     }
 
     /// Does nothing if the server runs.
@@ -76,12 +87,21 @@ impl Host {
 
     pub async fn stop(&self) {
         self.state.send_modify(|state| state.1 = None);
-        self.server.lock().await.take();
+        if let Some(server) = self.server.lock().await.take() {
+            let _ = server.broker().calls().flush().await;
+        }
     }
 
     fn report(&self, started: Result<Server, StartError>) -> Result<Server, StartError> {
         self.state.send_replace(match &started {
-            Ok(server) => (Condition::Running { port: server.port() }, Some(server.broker().clone())),
+            Ok(server) => {
+                let (asked, app) = (server.asked_to_stop(), Arc::clone(&self.asked_to_stop));
+                tokio::spawn(async move {
+                    asked.await;
+                    app.notify_one();
+                });
+                (Condition::Running { port: server.port() }, Some(server.broker().clone()))
+            }
             Err(error) => {
                 tracing::error!(%error, "cannot start");
                 let message = in_window_words(error);

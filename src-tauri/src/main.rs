@@ -17,6 +17,7 @@ mod typescript;
 mod updates;
 
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use clap::Parser;
@@ -28,6 +29,8 @@ use redline_broker::text;
 use redline_ipc::Home;
 use redline_server::process;
 use tauri::{AppHandle, Manager, RunEvent};
+
+static WAS_SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// Redline in the menu bar. If it runs already, this shows its window.
 #[derive(Parser, Clone, Copy)]
@@ -83,7 +86,7 @@ fn run(arguments: Arguments) -> Result<()> {
         RunEvent::Ready => start(app, arguments),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => popover::show(app, View::Review),
-        RunEvent::Exit => tauri::async_runtime::block_on(app.state::<Host>().stop()),
+        RunEvent::Exit => stop(&app.state::<Host>()),
         _ => {}
     });
     // A thread may hang on a project's folder. Every answered write is on disk already.
@@ -100,7 +103,8 @@ fn start(app: &AppHandle, arguments: Arguments) {
         tracing::warn!(%error, "there is no global shortcut");
     }
     tauri::async_runtime::spawn(updates::follow(app.clone()));
-    tauri::async_runtime::spawn(quit_on_signal(app.clone()));
+    tauri::async_runtime::spawn(updates::follow_calls(app.clone()));
+    tauri::async_runtime::spawn(quit_when_asked(app.clone()));
     let app = app.clone();
     tauri::async_runtime::spawn(async move {
         let host = app.state::<Host>();
@@ -114,8 +118,22 @@ fn start(app: &AppHandle, arguments: Arguments) {
     });
 }
 
-async fn quit_on_signal(app: AppHandle) -> Result<()> {
-    process::stop_signal()?.await;
+/// Every way out but a signal is the user's choice: the menus, ⌘Q, `redline stop`, or macOS asking for them.
+fn stop(host: &Host) {
+    if !WAS_SIGNALLED.load(Ordering::Relaxed)
+        && let Err(error) = redline_ipc::note_quit(&host.home)
+    {
+        tracing::warn!(%error, "an agent may start Redline again");
+    }
+    tauri::async_runtime::block_on(host.stop());
+}
+
+async fn quit_when_asked(app: AppHandle) -> Result<()> {
+    let (signal, host) = (process::stop_signal()?, app.state::<Host>());
+    tokio::select! {
+        () = signal => WAS_SIGNALLED.store(true, Ordering::Relaxed),
+        () = host.asked_to_stop.notified() => {}
+    }
     app.exit(0);
     Ok(())
 }

@@ -5,11 +5,13 @@ use std::time::Duration;
 use tauri::{AppHandle, Manager};
 
 use crate::host::Host;
-use crate::popover;
+use crate::popover::{self, Signal};
 use crate::tray::{self, Look};
 
 /// Merges a burst of events into one redraw.
 const PAUSE: Duration = Duration::from_millis(50);
+/// Figures that move faster cannot be read.
+const CALLS_PAUSE: Duration = Duration::from_millis(500);
 
 pub async fn follow(app: AppHandle) {
     let mut states = app.state::<Host>().subscribe();
@@ -24,10 +26,22 @@ pub async fn follow(app: AppHandle) {
             tray::draw(&app, &look);
             drawn = Some(look);
         }
-        popover::tell_of_change(&app);
+        popover::tell_if_shown(&app, Signal::Changed);
         tokio::select! {
             _ = states.changed() => {}
             Some(_) = async { Some(events?.recv().await) } => tokio::time::sleep(PAUSE).await,
         }
+    }
+}
+
+/// The app starts one broker at most.
+pub async fn follow_calls(app: AppHandle) -> Option<()> {
+    let mut states = app.state::<Host>().subscribe();
+    let mut calls =
+        states.wait_for(|(_, broker)| broker.is_some()).await.ok()?.1.as_ref()?.calls().subscribe();
+    loop {
+        calls.changed().await.ok()?;
+        popover::tell_if_shown(&app, Signal::Called);
+        tokio::time::sleep(CALLS_PAUSE).await;
     }
 }

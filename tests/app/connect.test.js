@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { connectAgent, idsOf } from "../support/agent.js";
 import { Desktop } from "../support/desktop.js";
 import { edit, http, openPage, pageIn } from "../support/page.js";
-import { freePort, Popover, withApp, withEdits } from "../support/popover.js";
-import { eventually, World } from "../support/world.js";
+import { Popover, withApp, withEdits } from "../support/popover.js";
+import { eventually, freePort, World } from "../support/world.js";
 
 test("the checklist fills in live, and the copied command starts a working server", async (t) => {
   const { world, desktop, popover } = await withApp(t);

@@ -1,28 +1,19 @@
 // `redline` and `redline-mcp` as commands: output, exit status, and what they say when something is wrong.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { comment, edit, pageIn } from "../support/page.js";
-import { ENTRYPOINT, World, assertFails, printed, stop } from "../support/world.js";
+import { initialize, request } from "../support/rpc.js";
+import { ENTRYPOINT, World, assertFails, stop } from "../support/world.js";
 
-const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
-const INITIALIZE = request(1, "initialize", {
-  protocolVersion: "2025-06-18",
-  capabilities: {},
-  clientInfo: { name: "script", version: "1" },
-});
-
-test("without Redline, each program says how to start it", async (t) => {
+test("without Redline, each command says how to start it", async (t) => {
   const world = World.stopped(t);
   for (const args of [["status"], ["list"], ["show", "abc"], ["export"]]) {
     assertFails(await world.redline(args), 1, /not running.*`redline serve`/);
   }
-  assertFails(await world.run(ENTRYPOINT, []), 1, /not running.*`redline serve`/);
   const { code, stdout } = await world.redline(["status", "--json"]);
   assert.deepEqual([code, JSON.parse(stdout)], [1, { running: false }]);
 });
@@ -147,7 +138,7 @@ test("page text has no power over the terminal", async (t) => {
 test("when its input ends, the entrypoint passes on ready answers, abandons watches and exits 0", async (t) => {
   const world = await World.running(t);
   const input = [
-    INITIALIZE,
+    initialize(1),
     "not JSON",
     request(2, "tools/call", { name: "watch_edits", arguments: { timeoutSeconds: 600 } }),
     request(3, "tools/list"),
@@ -159,17 +150,4 @@ test("when its input ends, the entrypoint passes on ready answers, abandons watc
     answers.filter(({ result }) => !result.isError).map(({ id }) => id),
     [1, 3],
   );
-});
-
-test("when Redline stops, the entrypoint says so and exits 1", async (t) => {
-  const world = await World.running(t);
-  const entrypoint = world.spawn(ENTRYPOINT, []);
-  entrypoint.stdin.write(`${INITIALIZE}\n`);
-  await printed(entrypoint, /(serverInfo)/);
-  const [stderr, [code]] = await Promise.all([
-    text(entrypoint.stderr),
-    once(entrypoint, "exit"),
-    stop(world.broker),
-  ]);
-  assertFails({ code, stdout: "", stderr }, 1, /Redline stopped/);
 });

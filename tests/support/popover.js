@@ -1,13 +1,11 @@
 // The real app and its window, driven through WebKitWebDriver.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { connectAgent } from "./agent.js";
 import { Desktop } from "./desktop.js";
 import { edit, pageIn } from "./page.js";
-import { APP, eventually, World } from "./world.js";
+import { APP, eventually, freePort, World } from "./world.js";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 const KEYS = {
@@ -24,14 +22,6 @@ const KEYS = {
   Down: "\ue015",
   Delete: "\ue017",
 };
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** A world with the app running and its window shown. */
 export async function withApp(t, options) {

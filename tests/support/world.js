@@ -13,11 +13,13 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { createServer } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
-export const PROGRAMS = join(resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target"), "debug");
+export const TARGET = resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target");
+export const PROGRAMS = join(TARGET, "debug");
 export const REDLINE = join(PROGRAMS, "redline");
 export const APP = join(PROGRAMS, "redline-app");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
@@ -31,7 +33,12 @@ export class World {
     // Not the system's temporary folder, whose path on macOS is too long for a socket.
     this.home = realpathSync(mkdtempSync("/tmp/redline-"));
     this.redlineHome = join(this.home, "rl");
-    this.env = { PATH: process.env.PATH, HOME: this.home, REDLINE_HOME: this.redlineHome };
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      REDLINE_HOME: this.redlineHome,
+      REDLINE_NO_LAUNCH: "1",
+    };
     this.port = 0;
     this.onClose(() => rmSync(this.home, { recursive: true, force: true, maxRetries: 5 }));
   }
@@ -54,7 +61,8 @@ export class World {
   }
 
   async close() {
-    for (const cleanup of this.#cleanups) await cleanup();
+    // A cleanup may add another.
+    while (this.#cleanups.length > 0) await this.#cleanups.shift()();
   }
 
   /** With `withChildren`, the processes that it starts end with the world too. */
@@ -71,6 +79,13 @@ export class World {
   async serve(env) {
     this.broker = this.spawn(this.program, ["serve"], { env: { REDLINE_PORT: String(this.port), ...env } });
     this.port = Number(await printed(this.broker, /127\.0\.0\.1:(\d+)\n/));
+  }
+
+  /** The variables with which an entrypoint may start Redline. What it starts ends with the world. */
+  async allowLaunch() {
+    this.port ||= await freePort();
+    this.onClose(() => this.redline(["stop"]));
+    return { REDLINE_NO_LAUNCH: "", REDLINE_PORT: String(this.port) };
   }
 
   async restart(signal) {
@@ -143,6 +158,14 @@ export class World {
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
   }
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }
 
 export function assertFails(result, code, message) {

@@ -19,6 +19,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         review::outline,
         review::rows,
         review::details,
+        review::activity,
         review::apply,
         review::undo_dismissal,
         review::copy_markdown,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use redline_broker::model::{Overview, ProjectGroup, Row, Shelf};
+use redline_broker::model::{Activity, Overview, Period, ProjectGroup, Row, Shelf};
 use redline_broker::{Action, AnnotationId, Origin, fit_details};
 use serde::Deserialize;
 use serde_json::Value;
@@ -43,6 +43,11 @@ pub async fn rows(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer<Vec<R
 pub async fn details(host: State<'_, Host>, id: String) -> Answer<Value> {
     let broker = host.broker()?;
     Ok(fit_details(&broker.details(&broker.user(), id).await?))
+}
+
+#[tauri::command]
+pub async fn activity(host: State<'_, Host>, period: Period) -> Answer<Activity> {
+    Ok(host.broker()?.calls().activity(period).await?)
 }
 
 /// Returns the ids that it changed, which are the ones to undo.

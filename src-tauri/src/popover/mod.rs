@@ -36,6 +36,8 @@ pub enum Signal {
     },
     Hidden,
     Changed,
+    /// A tool call has ended.
+    Called,
 }
 
 #[derive(Default)]
@@ -95,9 +97,9 @@ pub fn page_loaded(app: &AppHandle, page: Channel<Signal>) {
 }
 
 /// A hidden page reads nothing; it catches up when it is shown.
-pub fn tell_of_change(app: &AppHandle) {
+pub fn tell_if_shown(app: &AppHandle, signal: Signal) {
     if with_state(app, |state| state.view.is_some()) {
-        send(app, Signal::Changed);
+        send(app, signal);
     }
 }
 

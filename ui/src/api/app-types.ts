@@ -32,7 +32,7 @@ shortcutWorks: boolean, launchAtLogin: boolean,
  */
 portIsOverridden: boolean, };
 
-export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" };
+export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" } | { "type": "called" };
 
 export type Verb = "resolve" | "dismiss" | "reopen";
 

@@ -11,7 +11,7 @@ import type {
   Signal,
   Verb,
 } from "./app-types";
-import type { AnnotationId, Details, Overview, ProjectGroup, Row, Shelf } from "./types";
+import type { Activity, AnnotationId, Details, Overview, Period, ProjectGroup, Row, Shelf } from "./types";
 
 function command<Args extends InvokeArgs | void = void, Answer = void>(
   name: string,
@@ -26,6 +26,7 @@ export const api = {
   outline: command<{ shelf: Shelf; search: string }, ProjectGroup[]>("outline"),
   rows: command<Ids, Row[]>("rows"),
   details: command<{ id: AnnotationId }, Details>("details"),
+  activity: command<{ period: Period }, Activity>("activity"),
   apply: command<Ids & { verb: Verb }, AnnotationId[]>("apply"),
   undoDismissal: command<Ids>("undo_dismissal"),
   copyMarkdown: command<Ids>("copy_markdown"),

@@ -36,6 +36,14 @@ export function refresh(): Promise<void> {
   return (running = waiting);
 }
 
+/** The one query that a tool call changes, as does the passing of time. */
+export const CALLS_QUERY = "calls";
+
+function refreshCalls(): void {
+  // A steady stream of calls would otherwise cancel every read before it ends.
+  void queries.invalidateQueries({ queryKey: [CALLS_QUERY] }, { cancelRefetch: false });
+}
+
 /** One showing of the window. */
 export type Visit = Extract<Signal, { type: "shown" }> & { number: number };
 
@@ -46,10 +54,12 @@ let clock: number | undefined;
 
 function tick(): void {
   now.set(Date.now());
+  refreshCalls();
 }
 
 export function goLive(): Promise<void> {
   return subscribe((signal) => {
+    if (signal.type === "called") return refreshCalls();
     if (signal.type !== "changed") clearInterval(clock);
     if (signal.type === "shown") {
       visit.set({ ...signal, number: (visit.get()?.number ?? 0) + 1 });

@@ -1,10 +1,28 @@
 // Generated from the broker's model by `UPDATE_TYPES=1 cargo test -p redline-broker`.
 
+export type Activity = { 
+/**
+ * Equal parts of the period, oldest first.
+ */
+bars: Array<Bar>, 
+/**
+ * The most called first.
+ */
+tools: Array<ToolFigures>, 
+/**
+ * Newest first.
+ */
+recent: Array<ToolCall>, };
+
 export type Anchor = { name: string, selector: string | null, source: Location | null, };
 
 export type AnnotationId = string;
 
 export type Author = "user" | "agent";
+
+export type Bar = { from: Time, calls: number, errors: number, };
+
+export type CallOutcome = "ok" | "error" | "cancelled";
 
 export type Classification = "existing_layout_move" | "layout_refactor";
 
@@ -57,6 +75,8 @@ export type MovePlan = { operations: Array<MoveIntent>, affectedContainers: Arra
 export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
 
 export type PageName = { origin: string, browser: string | null, };
+
+export type Period = "hour" | "day" | "month";
 
 export type Place = { parent: Anchor, placement: Placement, };
 
@@ -123,6 +143,14 @@ export type StyleChange = { cssProperty: string, cssValue: string, tailwindClass
 export type TextChange = { originalText: string, newText: string, };
 
 export type Time = string;
+
+export type ToolCall = { 
+/**
+ * When it ended.
+ */
+time: Time, server: string, client: string, tool: string, durationMs: number, outcome: CallOutcome, };
+
+export type ToolFigures = { server: string, tool: string, calls: number, errors: number, p50Ms: number, p95Ms: number, };
 
 export type Topic = "comment" | "deletion" | "move" | "text" | "style" | "selection";
 

@@ -29,3 +29,8 @@ export function age(time: string, now: number, style: keyof typeof RELATIVE): st
 export function count(number: number, one: string, many = `${one}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 }
+
+export function duration(ms: number): string {
+  if (ms < 999.5) return `${ms.toFixed(ms < 9.95 ? 1 : 0)} ms`;
+  return `${(ms / 1000).toFixed(ms < 99_950 ? 1 : 0)} s`;
+}

@@ -6,6 +6,7 @@ import { Screen } from "../components/Screen";
 import { ActionBar } from "../features/actions/ActionBar";
 import { complain, undo } from "../features/actions/actions";
 import { Confirmation } from "../features/actions/Confirmation";
+import { Activity } from "../features/activity/Activity";
 import { CopyConfig } from "../features/config/CopyConfig";
 import { AgentStatus } from "../features/connection/AgentStatus";
 import { Checklist } from "../features/connection/Checklist";
@@ -18,7 +19,7 @@ import { Settings } from "../features/settings/Settings";
 import "./popover.css";
 import { useWindowHeight } from "./useWindowHeight";
 
-type Place = { name: "review" | "settings" | "connections" } | { name: "link"; origin: string };
+type Place = { name: "review" | "settings" | "connections" | "activity" } | { name: "link"; origin: string };
 
 export function Popover(): ReactNode {
   // Deferred, so that the last showing stays until the next has loaded.
@@ -41,6 +42,7 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   }
   const toReview = (): void => go({ name: "review" });
   const toSettings = (): void => go({ name: "settings" });
+  const toActivity = (): void => go({ name: "activity" });
   const toLink = (origin: string): void => go({ name: "link", origin });
 
   const { data: condition } = useQuery({ queryKey: ["condition"], queryFn: () => api.condition() });
@@ -52,7 +54,12 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   });
 
   useEffect(() => complain(visit.problem), [visit]);
-  useIntents({ settings: toSettings, quit: () => void api.quit(), undo: () => void undo() });
+  useIntents({
+    activity: toActivity,
+    settings: toSettings,
+    quit: () => void api.quit(),
+    undo: () => void undo(),
+  });
 
   const checklist = overview && port && <Checklist port={port} overview={overview} onSetUp={toSettings} />;
   const notices = overview && <Notices overview={overview} onLink={toLink} />;
@@ -67,6 +74,8 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
           page={overview?.unlinked.find(({ origin }) => origin === place.origin)}
           onBack={toReview}
         />
+      ) : place.name === "activity" ? (
+        <Activity onBack={toReview} />
       ) : place.name === "connections" ? (
         <Screen title="Connections" onBack={toReview} bar={notices}>
           {checklist}
@@ -79,6 +88,7 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
             openCount={overview?.open ?? 0}
             whenEmpty={checklist}
             notices={notices}
+            onActivity={toActivity}
             onSettings={toSettings}
           />
         )

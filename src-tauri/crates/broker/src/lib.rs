@@ -3,6 +3,7 @@
 //! Every change of state is one [`Broker`] method and one transaction, and publishes one [`Event`].
 //! This crate knows no transport, and is the only one that opens the database.
 
+mod calls;
 mod dialect;
 mod error;
 mod ids;
@@ -17,6 +18,7 @@ pub mod text;
 mod time;
 mod token;
 
+pub use calls::{Calls, read_audit};
 pub use error::{Error, ErrorCode, Result};
 use ids::BootstrapId;
 pub use ids::{AgentId, AnnotationId, ProjectId, SessionId};

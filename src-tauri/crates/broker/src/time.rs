@@ -1,5 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -35,6 +36,11 @@ impl Time {
 
     pub fn epoch_ms(self) -> i64 {
         self.0
+    }
+
+    /// No earlier than 1970.
+    pub(crate) fn minus(self, duration: Duration) -> Self {
+        Self(self.0.saturating_sub_unsigned(duration.as_millis() as u64).max(0))
     }
 }
 

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use redline_broker::model::Period;
 use redline_setup::AGENTS;
 
 use crate::style::STRONG;
@@ -46,6 +47,9 @@ pub enum Command {
     /// Run Redline until it is interrupted
     #[command(after_help = examples(&[("serve", "With no window; REDLINE_PORT chooses another port")]))]
     Serve,
+    /// Stop Redline; agents do not start it again until you do, or reboot
+    #[command(after_help = examples(&[("stop", "The app, or a Redline that an agent started")]))]
+    Stop,
     /// Show the port, projects and agents; exit 1 if Redline is not running
     #[command(after_help = examples(&[("status --json", "For a script")]))]
     Status,
@@ -108,6 +112,20 @@ pub enum Command {
         /// Forget the link
         #[arg(long, conflicts_with = "force")]
         remove: bool,
+    },
+    /// Show calls, errors and durations for each tool, Redline's own and wrapped ones
+    #[command(after_help = examples(&[("stats", "The last 30 days"), ("stats --period hour --json", "For a script")]))]
+    Stats {
+        /// How far back to count
+        #[arg(long, default_value = "month", value_parser = periods(), ignore_case = true)]
+        period: Period,
+    },
+    /// Print the audit log of tool calls, oldest first
+    #[command(after_help = examples(&[("audit", "The latest 50"), ("audit --json", "All of it, as JSON Lines")]))]
+    Audit {
+        /// How many of the latest calls [default: 50, or all with --json]
+        #[arg(long, value_name = "COUNT", allow_negative_numbers = true)]
+        limit: Option<usize>,
     },
     /// Delete old closed annotations: this project's, or outside a project, every project's
     #[command(after_help = examples(&[
@@ -189,6 +207,11 @@ pub struct ProjectChoice {
 
 fn agent_names() -> PossibleValuesParser {
     PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name))
+}
+
+fn periods() -> impl TypedValueParser<Value = Period> {
+    PossibleValuesParser::new(["hour", "day", "month"])
+        .try_map(|name| serde_json::from_value(name.to_lowercase().into()))
 }
 
 /// clap takes the styles out again where there is no colour.

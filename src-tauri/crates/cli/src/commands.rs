@@ -7,11 +7,11 @@ use redline_broker::text::escape;
 use redline_broker::{MAX_IDS, back_up_store};
 use redline_ipc::{ConnectError, Home};
 use redline_server::control::{self, Call, CallError, OriginChange, Project};
-use redline_setup::{Agent, Entry};
+use redline_setup::Agent;
 
 use crate::arguments::{Annotations, Arguments, Command, ProjectChoice};
 use crate::terminal::{self, Terminal};
-use crate::{display, doctor, init, serve, setup};
+use crate::{activity, display, doctor, init, serve, setup};
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let terminal = Terminal { home: Home::from_env()?, as_json: arguments.json };
@@ -20,6 +20,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Command::Init(request) => init::run(&terminal, &request),
         Command::Doctor => doctor::run(&terminal),
         Command::Serve => serve::run(terminal.home),
+        Command::Stop => serve::stop(&terminal),
         Command::Status => terminal.status(),
         Command::Config { agent } => terminal.config(agent.as_deref()),
         Command::List { all, project } => {
@@ -55,6 +56,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 Call::Link { origin: origin.clone(), folder: std::path::absolute(path)?, forced: force };
             terminal.show(call, |linked: &Linked| display::linked(&origin, linked))
         }
+        Command::Stats { period } => activity::stats(&terminal, period),
+        Command::Audit { limit } => activity::audit(&terminal, limit),
         Command::Prune { older_than, all_projects, dry_run, project } => {
             let project = if all_projects { Project::All } else { project.resolve()? };
             terminal.show(Call::Prune { project, older_than_days: older_than, dry_run }, display::pruned)
@@ -79,7 +82,7 @@ impl Terminal {
     }
 
     fn config(&self, agent_name: Option<&str>) -> Result<()> {
-        let entry = Entry::install(&self.home, &std::env::current_exe()?)?;
+        let entry = setup::install(&self.home)?;
         let agent = Agent::named(agent_name);
         self.print(&agent.config(&entry), |_| agent.config_text(&entry))
     }

@@ -2,6 +2,7 @@
 //!
 //! It changes the store only through the running broker. Results go to stdout, diagnostics to stderr.
 
+mod activity;
 mod arguments;
 mod commands;
 mod display;

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use redline_broker::project_root;
 use redline_ipc::Home;
+use redline_server::leave_directions;
 use redline_setup::{AGENTS, Agent, Config, Entry, FileError, Level, Machine, Plan, Standing};
 use serde::Serialize;
 
@@ -44,7 +45,7 @@ pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
     let (machine, mode) = (Machine::from_env()?, request.mode);
     let configs = chosen_configs(request, &machine)?;
     if !mode.remove && !mode.dry_run {
-        Entry::install(&terminal.home, &std::env::current_exe()?)?;
+        install(&terminal.home)?;
     }
     // One file that cannot be changed does not hold up the others.
     let mut done: Vec<_> =
@@ -69,6 +70,14 @@ pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
     let errors: Vec<&str> = report.configs.iter().filter_map(|config| config.error.as_deref()).collect();
     ensure!(report.ok, errors.join("\n"));
     Ok(())
+}
+
+/// Leaves in the home folder what an agent's entry needs, whether or not Redline has ever run.
+pub fn install(home: &Home) -> Result<Entry> {
+    let program = std::env::current_exe()?;
+    let entry = Entry::install(home, &program)?;
+    leave_directions(home, &program)?;
+    Ok(entry)
 }
 
 fn chosen_configs(request: &Setup, machine: &Machine) -> Result<Vec<Config>> {

@@ -28,6 +28,12 @@ impl Terminal {
     pub fn print<T: Serialize>(&self, result: &T, describe: impl FnOnce(&T) -> String) -> Result<()> {
         write(if self.as_json { safe_json(&json::to_text(result)) } else { describe(result) }.as_bytes())
     }
+
+    /// As JSON, each of `results` is a line.
+    pub fn print_lines<T: Serialize>(&self, results: &[T], describe: impl FnOnce() -> String) -> Result<()> {
+        let lines = results.iter().map(|result| safe_json(&json::to_text(result)));
+        write(if self.as_json { lines.collect() } else { describe() }.as_bytes())
+    }
 }
 
 /// A reader that has seen enough, as `head` does, changes neither the work nor the exit status.

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -5,6 +6,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Home;
+
+/// Alone in a result's `_meta`: words that the entrypoint takes out, keeps, and greets the next broker with.
+///
+/// They travel inside the answer, so a crash loses both or neither.
+pub const MEMO_KEY: &str = "app.redline/memo";
 
 /// The first line on every socket connection. It says what the rest will be, and gets no answer.
 ///
@@ -16,19 +22,28 @@ pub enum Greeting {
     Agent(AgentGreeting),
     /// One control call follows.
     Control,
+    /// [`CallRecord`](crate::CallRecord)s follow, one on a line.
+    Calls,
 }
 
 /// What an entrypoint knows about its agent. These are bare facts: the broker weighs them.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AgentGreeting {
-    /// Unique to one entrypoint process.
+    /// Unique to one entrypoint process: its process id, a dash, and its start time.
     pub agent_id: String,
     pub pid: u32,
     pub project_flag: Option<String>,
     pub claude_project_dir: Option<String>,
     pub workspace_folder_paths: Option<String>,
     pub working_directory: Option<String>,
+    /// The client's name, once it has given one.
+    pub client: Option<String>,
+    /// The latest words that brokers have sent under [`MEMO_KEY`]. `None` asks for none to be sent.
+    pub memo: Option<String>,
+    /// By id, how long each request that follows has been open already.
+    #[serde(default)]
+    pub waited_ms: BTreeMap<String, u64>,
 }
 
 #[derive(Debug, thiserror::Error)]

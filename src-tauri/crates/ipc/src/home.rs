@@ -75,6 +75,30 @@ impl Home {
         self.path.join("redline.db")
     }
 
+    pub fn calls(&self) -> PathBuf {
+        self.path.join("calls.db")
+    }
+
+    pub fn audit(&self) -> PathBuf {
+        self.path.join("audit")
+    }
+
+    pub fn directions(&self) -> PathBuf {
+        self.path.join("entrypoint.json")
+    }
+
+    pub fn launch_lock(&self) -> PathBuf {
+        self.path.join("launch.lock")
+    }
+
+    pub fn launch_log(&self) -> PathBuf {
+        self.path.join("launch.log")
+    }
+
+    pub(crate) fn quit_marker(&self) -> PathBuf {
+        self.path.join("quit")
+    }
+
     pub fn settings(&self) -> PathBuf {
         self.path.join("settings.toml")
     }

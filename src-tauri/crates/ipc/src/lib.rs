@@ -1,11 +1,19 @@
-//! Where Redline's files are, how it saves one, and how a program reaches the running broker.
+//! Where Redline's files are, how it saves one, and how a program reaches or starts the broker.
 //!
 //! Depends on no other Redline crate and on no runtime, so that the entrypoint stays small.
 
+mod calls;
+mod directions;
 mod greeting;
 mod home;
+mod locks;
+mod quit;
 mod save;
 
-pub use greeting::{AgentGreeting, ConnectError, Greeting, connect};
+pub use calls::{CallRecord, Ending};
+pub use directions::{Directions, folder_of};
+pub use greeting::{AgentGreeting, ConnectError, Greeting, MEMO_KEY, connect};
 pub use home::{Home, HomeError};
+pub use locks::{Holder, is_held, launch_turn};
+pub use quit::{forget_quit, has_quit, note_quit};
 pub use save::{follow_links, save, save_program};

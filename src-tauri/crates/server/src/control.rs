@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use redline_broker::model::{AgentOverview, ProjectOverview, RefusedOrigin};
+use redline_broker::model::{AgentOverview, Period, ProjectOverview, RefusedOrigin, Stats};
 use redline_broker::{Action, Actor, Broker, Caller, Clue, Error, Filter, Origin, Paging, json};
 use redline_ipc::{ConnectError, Greeting, Home};
 use serde::de::DeserializeOwned;
@@ -29,6 +29,8 @@ pub enum Call {
     Link { origin: String, folder: PathBuf, forced: bool },
     Unlink { origin: String },
     Prune { project: Project, older_than_days: u32, dry_run: bool },
+    Stats { period: Period },
+    FlushCalls,
 }
 
 /// Which project a call is about.
@@ -152,6 +154,8 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             }
             ok(broker.prune(&caller, older_than_days, dry_run).await?)
         }
+        Call::Stats { period } => ok(Stats { tools: broker.calls().activity(period).await?.tools }),
+        Call::FlushCalls => ok(broker.calls().flush().await?),
     })
 }
 

@@ -20,7 +20,8 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 pub use listen::{chosen_port, try_port};
 pub use logging::start_logging;
-use redline_broker::{Broker, Options};
+pub use mcp::leave_directions;
+use redline_broker::{Broker, Files, Options};
 use redline_ipc::{Home, HomeError};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -36,7 +37,7 @@ pub enum StartError {
     Broker(#[from] redline_broker::Error),
     #[error(transparent)]
     Settings(#[from] settings::SettingsError),
-    #[error("Redline is already running for {}{holder}; `redline status` shows it", home.display())]
+    #[error("Redline is already running for {}{holder}; `redline status` shows it, and `redline stop` stops it", home.display())]
     AlreadyRunning { home: PathBuf, holder: String },
     #[error("REDLINE_PORT is {0:?}, which is no port; set it to a number from 1 to 65535")]
     BadPort(String),
@@ -53,7 +54,7 @@ pub enum StartError {
 /// A running broker with its listeners. Dropping it stops them.
 pub struct Server {
     port_listeners: JoinSet<()>,
-    _socket_listener: JoinSet<()>,
+    _tasks: JoinSet<()>,
     instance: Instance,
     _lock: File,
 }
@@ -73,15 +74,21 @@ impl Server {
         home.create()?;
         let lock = listen::lock(&home)?;
         let (ports, port) = listen::loopback(port).await?;
-        let broker = Broker::open(Options::new(home.store(), std::env::home_dir().unwrap_or_default()))?;
+        let files = Files { store: home.store(), call_history: home.calls(), audit: home.audit() };
+        let broker = Broker::open(Options::new(files, std::env::home_dir().unwrap_or_default()))?;
+        if let Err(error) = leave_directions(&home, &std::env::current_exe().unwrap_or_default()) {
+            tracing::warn!(%error, "entrypoints cannot stand in for this broker");
+        }
+        redline_ipc::forget_quit(&home);
         let socket = listen::socket(&home)?;
 
         let instance =
             Instance { broker, home, port: Arc::new(port.into()), asked_to_stop: CancellationToken::new() };
         let port_listeners = serve_http(ports, &instance.broker);
-        let socket_listener = JoinSet::from_iter([socket::serve(socket, instance.clone())]);
+        let mut tasks = JoinSet::from_iter([instance.broker.await_returning_agents()]);
+        tasks.spawn(socket::serve(socket, instance.clone()));
         tracing::info!(version = VERSION, port, "started");
-        Ok(Self { port_listeners, _socket_listener: socket_listener, instance, _lock: lock })
+        Ok(Self { port_listeners, _tasks: tasks, instance, _lock: lock })
     }
 
     pub fn port(&self) -> u16 {
@@ -104,9 +111,9 @@ impl Server {
         Ok(())
     }
 
-    /// Returns when the app wants this server's place.
-    pub async fn asked_to_stop(&self) {
-        self.instance.asked_to_stop.cancelled().await;
+    /// Ends at `redline stop`, or when the app wants this server's place.
+    pub fn asked_to_stop(&self) -> impl Future<Output = ()> + use<> {
+        self.instance.asked_to_stop.clone().cancelled_owned()
     }
 }
 

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::os::unix::fs::PermissionsExt;
 
-use redline_broker::{port_holders, text};
-use redline_ipc::Home;
+use redline_broker::{json, port_holders, text};
+use redline_ipc::{Holder, Home};
 use serde::Deserialize;
 use tokio::net::{TcpListener, UnixListener};
 
@@ -37,10 +37,15 @@ pub(crate) fn lock(home: &Home) -> Result<File, StartError> {
     let failed = |reason| StartError::File { path: home.lock(), reason };
     let mut file = File::options().create(true).append(true).open(home.lock()).map_err(failed)?;
     match file.try_lock() {
-        Ok(()) => file.set_len(0).and_then(|()| write!(file, "{}", std::process::id())).map_err(failed)?,
+        Ok(()) => {
+            let holder = Holder { pid: std::process::id(), port: std::env::var("REDLINE_PORT").ok() };
+            file.set_len(0)
+                .and_then(|()| file.write_all(json::to_text(&holder).as_bytes()))
+                .map_err(failed)?;
+        }
         Err(TryLockError::WouldBlock) => {
-            let pid = fs::read_to_string(home.lock()).ok().and_then(|pid| pid.parse::<u32>().ok());
-            let holder = pid.map(|pid| format!(" (process {pid})")).unwrap_or_default();
+            let holder =
+                Holder::read(home).map(|holder| format!(" (process {})", holder.pid)).unwrap_or_default();
             return Err(StartError::AlreadyRunning { home: home.path().into(), holder });
         }
         Err(TryLockError::Error(reason)) => return Err(failed(reason)),

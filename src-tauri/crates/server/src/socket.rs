@@ -1,9 +1,11 @@
-//! The local socket. A connection's first line says whether MCP or a control call follows.
+//! The local socket. A connection's first line says whether MCP, a control call or call records follow.
 
 use std::io;
 use std::time::Duration;
 
-use redline_ipc::Greeting;
+use redline_broker::Calls;
+use redline_broker::model::CallOutcome;
+use redline_ipc::{CallRecord, Ending, Greeting};
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{UnixListener, UnixStream};
@@ -44,7 +46,22 @@ async fn converse(stream: UnixStream, instance: Instance) -> io::Result<()> {
             let answer = control::answer(&instance, read_message(&mut reader).await).await;
             writer.write_all(answer.as_bytes()).await
         }
+        Greeting::Calls => {
+            while !reader.fill_buf().await?.is_empty() {
+                record(instance.broker.calls(), &read_message(&mut reader).await?);
+            }
+            Ok(())
+        }
     }
+}
+
+fn record(calls: &Calls, call: &CallRecord) {
+    let outcome = match call.outcome {
+        Ending::Ok => CallOutcome::Ok,
+        Ending::Error => CallOutcome::Error,
+        Ending::Cancelled => CallOutcome::Cancelled,
+    };
+    calls.record(&call.server, &call.client, &call.tool, Duration::from_micros(call.duration_us), outcome);
 }
 
 async fn read_message<T: DeserializeOwned>(reader: &mut (impl AsyncBufRead + Unpin)) -> io::Result<T> {

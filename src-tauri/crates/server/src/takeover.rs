@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use redline_ipc::Home;
-use tokio::time::{Instant, sleep};
+use redline_ipc::{Home, launch_turn};
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::control::{self, Call, Status};
 use crate::{Server, StartError, listen};
@@ -18,6 +19,9 @@ impl Server {
             Err(StartError::AlreadyRunning { .. }) => {}
             started => return started,
         }
+        // Entrypoints would otherwise start another `serve` in the gap.
+        let waiting = home.clone();
+        let _turn = timeout(PATIENCE, spawn_blocking(move || launch_turn(&waiting))).await;
         // A server that works is not stopped for one that cannot start.
         if ask::<Status>(&home, Call::Status).await.is_some_and(|status| status.port != port) {
             listen::loopback(port).await?;
@@ -41,5 +45,5 @@ impl Server {
 
 async fn ask<T: serde::de::DeserializeOwned + Send + 'static>(home: &Home, call: Call) -> Option<T> {
     let home = home.clone();
-    tokio::task::spawn_blocking(move || control::call(&home, &call).ok()).await.ok().flatten()
+    spawn_blocking(move || control::call(&home, &call).ok()).await.ok().flatten()
 }

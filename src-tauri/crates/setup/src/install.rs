@@ -87,7 +87,7 @@ impl CommandLine {
 }
 
 fn beside(program: &Path, name: &str) -> PathBuf {
-    program.canonicalize().unwrap_or_else(|_| program.into()).with_file_name(name)
+    redline_ipc::folder_of(program).join(name)
 }
 
 #[cfg(test)]

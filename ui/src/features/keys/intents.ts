@@ -30,6 +30,7 @@ const BINDINGS = {
   showOpen: { chords: ["Mod+1"] },
   showResolved: { chords: ["Mod+2"] },
   showDismissed: { chords: ["Mod+3"] },
+  activity: { chords: ["Mod+4"] },
   settings: { chords: ["Mod+,"] },
   quit: { chords: ["Mod+Q"] },
 } satisfies Record<string, Binding>;

@@ -26,10 +26,11 @@ type Props = {
   openCount: number;
   whenEmpty: ReactNode;
   notices: ReactNode;
+  onActivity: () => void;
   onSettings: () => void;
 };
 
-export function Review({ visit, openCount, whenEmpty, notices, onSettings }: Props): ReactNode {
+export function Review({ visit, openCount, whenEmpty, notices, onActivity, onSettings }: Props): ReactNode {
   const [shelf, setShelf] = useState<Shelf>("open");
   const [search, setSearch] = useState("");
   const [opened, setOpened] = useState<AnnotationId>();
@@ -81,7 +82,7 @@ export function Review({ visit, openCount, whenEmpty, notices, onSettings }: Pro
     <>
       <div className="review" inert={!!opened}>
         <Toolbar
-          {...{ shelf, search, searchField, openCount, onSettings }}
+          {...{ shelf, search, searchField, openCount, onActivity, onSettings }}
           inView={shelf === "open" && shelf === shown.shelf && search === shown.search ? layout.ids : []}
           onShelf={setShelf}
           onSearch={setSearch}

@@ -16,6 +16,7 @@ type Props = {
   inView: AnnotationId[];
   onShelf: (shelf: Shelf) => void;
   onSearch: (search: string) => void;
+  onActivity: () => void;
   onSettings: () => void;
 };
 
@@ -27,6 +28,7 @@ export function Toolbar({
   inView,
   onShelf,
   onSearch,
+  onActivity,
   onSettings,
 }: Props): ReactNode {
   const all = search ? "all matches" : "all";
@@ -64,6 +66,7 @@ export function Toolbar({
               { label: `Dismiss ${all}`, disabled, onSelect: () => void dismiss(inView) },
             ],
             [
+              { label: "Activity", hint: hint("activity"), onSelect: onActivity },
               { label: "Settings", hint: hint("settings"), onSelect: onSettings },
               { label: "Quit", hint: hint("quit"), onSelect: () => void api.quit() },
             ],

@@ -154,6 +154,9 @@ pub struct Watch {
     pub annotations: Vec<Summary>,
     pub cursor: String,
     pub timed_out: bool,
+    /// Marks of these annotations, by which a later broker knows that the agent has had them.
+    #[serde(skip)]
+    pub memo: String,
     #[serde(flatten)]
     pub surroundings: Surroundings,
 }

@@ -1,6 +1,7 @@
 //! The one typed model that every overlay dialect is read into, and the answers made from it.
 
 mod answers;
+mod calls;
 mod content;
 mod moves;
 mod review;
@@ -8,6 +9,7 @@ mod review;
 mod typescript;
 
 pub use answers::*;
+pub use calls::*;
 pub use content::*;
 pub use moves::*;
 pub use review::*;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Details, Overview, ProjectGroup, Row, Shelf};
+use super::{Activity, Details, Overview, Period, ProjectGroup, Row, Shelf};
 
 const TYPES_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/types.ts");
 
@@ -28,6 +28,8 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_committed_types_are_current() {
     let mut declarations = Declarations { config: Config::new(), by_name: BTreeMap::new() };
+    declarations.visit::<Activity>();
+    declarations.visit::<Period>();
     declarations.visit::<Details>();
     declarations.visit::<Overview>();
     declarations.visit::<ProjectGroup>();

@@ -1,8 +1,11 @@
 //! The agents that are connected now.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
+use nix::sys::signal::kill;
+use nix::unistd::Pid;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
@@ -12,6 +15,8 @@ use crate::model::AgentOverview;
 use crate::{AgentId, ProjectId, text};
 
 const NAME_CHARS: usize = 60;
+/// Several times an idle entrypoint's pause between redials.
+const TIME_TO_REDIAL: Duration = Duration::from_secs(5);
 
 /// One entrypoint process.
 pub struct Agent {
@@ -21,6 +26,8 @@ pub struct Agent {
     /// Where its own folder last led.
     project: Mutex<Option<ProjectId>>,
     pub(super) seen: Mutex<HashMap<ProjectId, Seen>>,
+    /// The marks of what earlier brokers' watches returned to it.
+    pub(super) memo: HashSet<String>,
     events: broadcast::Sender<Event>,
 }
 
@@ -40,7 +47,7 @@ impl Agent {
         self.project.lock().clone()
     }
 
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         self.name.lock().clone()
     }
 
@@ -68,32 +75,64 @@ impl AgentConnection {
 
 impl Drop for AgentConnection {
     fn drop(&mut self) {
-        self.broker.0.agents.0.lock().retain(|agent| !Arc::ptr_eq(agent, &self.agent));
+        self.broker.0.agents.0.lock().connected.retain(|agent| !Arc::ptr_eq(agent, &self.agent));
         self.broker.publish(Event::AgentLeft);
     }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Agents(Arc<Mutex<Vec<Arc<Agent>>>>);
+pub(super) struct Agents(Arc<Mutex<Presence>>);
+
+#[derive(Default)]
+struct Presence {
+    connected: Vec<Arc<Agent>>,
+    /// While the last broker's agents may still be redialling, those that have done so.
+    returned: Option<HashSet<AgentId>>,
+}
 
 impl Agents {
     pub fn connected(&self) -> Vec<Arc<Agent>> {
-        self.0.lock().clone()
+        self.0.lock().connected.clone()
     }
 
-    pub fn is_connected(&self, id: &AgentId) -> bool {
-        self.0.lock().iter().any(|agent| agent.id == *id)
+    /// Whether it is connected, or about to be again.
+    pub fn is_present(&self, id: &AgentId) -> bool {
+        let Presence { connected, returned } = &*self.0.lock();
+        connected.iter().any(|agent| agent.id == *id)
+            || returned.as_ref().is_some_and(|returned| !returned.contains(id) && is_running(id))
     }
 }
 
+/// An agent's id starts with its process id.
+fn is_running(id: &AgentId) -> bool {
+    let pid = id.as_str().split('-').next().and_then(|pid| pid.parse().ok());
+    pid.is_some_and(|pid| kill(Pid::from_raw(pid), None).is_ok())
+}
+
 impl Broker {
-    pub fn connect_agent(&self, id: AgentId, pid: u32) -> AgentConnection {
+    /// `memo` is the latest [`Watch::memo`](crate::model::Watch::memo)s that it got, with spaces between them.
+    pub fn connect_agent(&self, id: AgentId, pid: u32, memo: &str) -> AgentConnection {
         let (project, seen) = Default::default();
         let (name, events) = (Mutex::new("agent".to_owned()), self.0.events.clone());
-        let agent = Arc::new(Agent { id, pid, name, project, seen, events });
-        self.0.agents.0.lock().push(Arc::clone(&agent));
+        let memo = memo.split_whitespace().map(str::to_owned).collect();
+        let agent = Arc::new(Agent { id, pid, name, project, seen, memo, events });
+        let mut presence = self.0.agents.0.lock();
+        presence.returned.iter_mut().for_each(|returned| returned.extend([agent.id.clone()]));
+        presence.connected.push(Arc::clone(&agent));
         self.publish(Event::AgentChanged);
         AgentConnection { broker: self.clone(), agent }
+    }
+
+    /// From this call until the future ends, the last broker's agents keep their claims if they still run.
+    /// Otherwise the first to redial would be offered the others' work.
+    pub fn await_returning_agents(&self) -> impl Future<Output = ()> + use<> {
+        self.0.agents.0.lock().returned = Some(HashSet::new());
+        let broker = self.clone();
+        async move {
+            tokio::time::sleep(TIME_TO_REDIAL).await;
+            broker.0.agents.0.lock().returned = None;
+            broker.publish(Event::AgentLeft);
+        }
     }
 
     pub fn agents(&self) -> Vec<AgentOverview> {
@@ -102,6 +141,6 @@ impl Broker {
             pid: agent.pid,
             project_id: agent.project(),
         };
-        self.0.agents.0.lock().iter().map(overview).collect()
+        self.0.agents.connected().iter().map(overview).collect()
     }
 }

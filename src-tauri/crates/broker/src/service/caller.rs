@@ -196,7 +196,7 @@ impl Caller {
     pub(super) fn other_holder(&self, annotation: &Annotation) -> Option<String> {
         let (holder, name) =
             annotation.claim.as_ref().filter(|_| annotation.status == Status::Acknowledged)?;
-        (!self.holds(annotation) && self.agents.is_connected(holder)).then(|| name.clone())
+        (!self.holds(annotation) && self.agents.is_present(holder)).then(|| name.clone())
     }
 
     pub(super) fn holds(&self, annotation: &Annotation) -> bool {

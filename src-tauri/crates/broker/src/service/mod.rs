@@ -32,13 +32,20 @@ pub use watch::{WatchFrom, WatchRequest};
 
 use crate::project::disk::Disk;
 use crate::store::{self, Store};
-use crate::{Clock, ProjectId, Result, Time};
+use crate::{Calls, Clock, ProjectId, Result, Time};
 
 /// A subscriber that falls further behind than this is told so, and reloads.
 const EVENT_BACKLOG: usize = 256;
 
-pub struct Options {
+pub struct Files {
     pub store: PathBuf,
+    pub call_history: PathBuf,
+    /// A folder.
+    pub audit: PathBuf,
+}
+
+pub struct Options {
+    pub files: Files,
     /// Searches for a project's root stop below it.
     pub user_home: PathBuf,
     pub clock: Clock,
@@ -46,8 +53,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(store: PathBuf, user_home: PathBuf) -> Self {
-        Self { store, user_home, clock: Arc::new(Time::now), max_open_per_project: 50_000 }
+    pub fn new(files: Files, user_home: PathBuf) -> Self {
+        Self { files, user_home, clock: Arc::new(Time::now), max_open_per_project: 50_000 }
     }
 }
 
@@ -73,6 +80,7 @@ struct Shared {
     events: broadcast::Sender<Event>,
     disk: Disk,
     agents: Agents,
+    calls: Calls,
     origins: Mutex<Origins>,
     token_key: [u8; 32],
     options: Options,
@@ -83,12 +91,18 @@ impl Broker {
         options.user_home = options.user_home.canonicalize().unwrap_or(options.user_home);
         let events = broadcast::Sender::new(EVENT_BACKLOG);
         let (store, (token_key, allowed)) =
-            Store::open(&options.store, options.clock.clone(), events.clone(), |db| {
+            Store::open(&options.files.store, options.clock.clone(), events.clone(), |db| {
                 Ok((store::settings::token_key(db)?, store::origins::allowed(db)?))
             })?;
         let origins = Mutex::new(Origins::new(allowed));
         let (disk, agents) = Default::default();
-        Ok(Self(Arc::new(Shared { store, events, disk, agents, origins, token_key, options })))
+        let Files { call_history, audit, .. } = &options.files;
+        let calls = Calls::open(call_history.clone(), audit.clone(), options.clock.clone());
+        Ok(Self(Arc::new(Shared { store, events, disk, agents, calls, origins, token_key, options })))
+    }
+
+    pub fn calls(&self) -> &Calls {
+        &self.0.calls
     }
 
     /// Subscribe first and then read, so that no change falls between the two.

@@ -17,7 +17,7 @@ use super::paging::{Cursor, Room};
 use super::{Actor, Broker, Caller, DEFAULT_LIMIT, Event};
 use crate::model::{Summary, Surroundings, Watch};
 use crate::store::{annotations, settings};
-use crate::{ProjectId, Result, Time, json};
+use crate::{AnnotationId, ProjectId, Result, Time, json};
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_SETTLE: Duration = Duration::from_secs(10);
@@ -37,6 +37,8 @@ pub struct WatchRequest {
     pub session: Option<String>,
     pub from: WatchFrom,
     pub timeout: Duration,
+    /// How much of the timeout passed before the request reached this broker.
+    pub waited: Duration,
     /// The quiet that ends a burst.
     pub settle: Duration,
 }
@@ -61,11 +63,12 @@ impl Broker {
     /// Dropping the future cancels the watch, and then nothing counts as seen.
     pub async fn watch(&self, caller: &Caller, request: WatchRequest) -> Result<Watch> {
         let mut events = self.subscribe();
-        let deadline = Instant::now() + request.timeout.min(MAX_TIMEOUT);
+        let timeout = request.timeout.min(MAX_TIMEOUT).saturating_sub(request.waited);
+        let deadline = Instant::now() + timeout;
         let (asking, session) = (caller.clone(), request.session.clone());
         let view = self.0.store.read(move |db| asking.view(db, session.as_deref())).await?;
         let project = &view.project.id;
-        let mut is_last_look = request.timeout.is_zero();
+        let mut is_last_look = timeout.is_zero();
         loop {
             let (asking, looking, from) = (caller.clone(), view.clone(), request.from.clone());
             let look = self.0.store.read(move |db| look(db, &asking, &looking, &from)).await?;
@@ -93,12 +96,11 @@ impl Broker {
 
 fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom) -> Result<Look> {
     let end = settings::last_queue_position(db)?;
-    let seen = match (from, &caller.actor) {
-        (WatchFrom::Unseen, Actor::Agent(agent)) => {
-            agent.seen.lock().get(&view.project.id).cloned().unwrap_or_default()
-        }
-        _ => Seen::default(),
+    let agent = match (from, &caller.actor) {
+        (WatchFrom::Unseen, Actor::Agent(agent)) => Some(agent),
+        _ => None,
     };
+    let seen = agent.and_then(|agent| agent.seen.lock().get(&view.project.id).cloned()).unwrap_or_default();
     let after = match from {
         WatchFrom::Cursor(cursor) => match Cursor::Watch.read(cursor)? {
             // It is from a store that has since been replaced; waiting for it would skip new edits.
@@ -112,7 +114,9 @@ fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom) -> Resu
     let mut look = Look { found: Vec::new(), cursor: end, seen_floor: end, surroundings };
     annotations::scan_queue(db, &view.project.id, after, |annotation| {
         let position = annotation.queue_position;
-        if seen.above.contains(&position) {
+        if seen.above.contains(&position)
+            || agent.is_some_and(|agent| agent.memo.contains(&mark(&annotation.id, position)))
+        {
             return Ok(Continue(()));
         }
         look.seen_floor = look.seen_floor.min(position - 1);
@@ -151,10 +155,21 @@ fn deliver(caller: &Caller, project: &ProjectId, from: &WatchFrom, mut look: Loo
     }
     Watch {
         timed_out: look.found.is_empty(),
+        memo: look
+            .found
+            .iter()
+            .map(|(position, found)| mark(&found.id, *position))
+            .collect::<Vec<_>>()
+            .join(" "),
         annotations: look.found.into_iter().map(|(_, summary)| summary).collect(),
         cursor: Cursor::Watch.write([look.cursor]),
         surroundings: look.surroundings,
     }
+}
+
+/// With the id, because a store that has been replaced counts its positions anew.
+fn mark(id: &AnnotationId, position: i64) -> String {
+    format!("{id}@{position}")
 }
 
 /// Returns when the project may have new work: an agent that leaves frees its claims, and missed events could be anything.

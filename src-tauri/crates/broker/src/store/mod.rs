@@ -1,6 +1,7 @@
 //! SQLite. One thread writes, in durable batches; readers have their own connections and never wait for it.
 
 pub(crate) mod annotations;
+pub(crate) mod calls;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;

@@ -4,7 +4,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
-use crate::model::{Content, Kind, Status};
+use crate::model::{CallOutcome, Content, Kind, Status};
 use crate::project::detect::FoundBy;
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, SessionId, Time, json};
@@ -33,7 +33,7 @@ columns!(
 );
 
 columns!(
-    FoundBy, Kind, Status;
+    CallOutcome, FoundBy, Kind, Status;
     |variant| json::to_text(variant).replace('"', "");
     |column| Self::deserialize(StrDeserializer::<NameError>::new(column.as_str()?)).map_err(FromSqlError::other)
 );

@@ -1,6 +1,7 @@
 //! The broker's rules, through its own methods on a real store.
 #![cfg(test)]
 
+mod calls;
 mod dialects;
 mod export;
 mod properties;

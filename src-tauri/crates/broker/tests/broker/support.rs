@@ -37,6 +37,11 @@ impl World {
         self.home.path().join("redline.db")
     }
 
+    pub fn files(&self) -> Files {
+        let at = |name| self.home.path().join(name);
+        Files { store: self.store_path(), call_history: at("calls.db"), audit: at("audit") }
+    }
+
     pub fn stop(&mut self) {
         self.broker = None;
     }
@@ -48,7 +53,7 @@ impl World {
                 Time::from_epoch_ms(START_MS + elapsed_ms.load(Ordering::SeqCst)).unwrap()
             }),
             max_open_per_project: self.max_open,
-            ..Options::new(self.store_path(), self.home.path().into())
+            ..Options::new(self.files(), self.home.path().into())
         })
     }
 
@@ -88,7 +93,7 @@ impl World {
     }
 
     pub fn connect(&self, name: &str) -> AgentConnection {
-        let connection = self.broker().connect_agent(name.to_owned().into(), 1);
+        let connection = self.broker().connect_agent(name.to_owned().into(), 1, "");
         connection.agent().set_name(name);
         connection
     }
@@ -154,7 +159,7 @@ pub fn flat_move(after: &str) -> Value {
 }
 
 pub fn watch_request(from: WatchFrom, timeout: Duration) -> WatchRequest {
-    WatchRequest { session: None, from, timeout, settle: Duration::from_millis(40) }
+    WatchRequest { session: None, from, timeout, waited: Duration::ZERO, settle: Duration::from_millis(40) }
 }
 
 pub fn ids(annotations: &[Summary]) -> Vec<String> {

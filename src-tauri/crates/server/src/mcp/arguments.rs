@@ -117,7 +117,7 @@ pub(super) struct Watching {
 }
 
 impl Watching {
-    pub fn into_request(self) -> Result<WatchRequest, Error> {
+    pub fn into_request(self, waited: Duration) -> Result<WatchRequest, Error> {
         let from = match (self.cursor, self.since) {
             (Some(cursor), _) => WatchFrom::Cursor(cursor),
             (None, None) => WatchFrom::Unseen,
@@ -131,6 +131,7 @@ impl Watching {
         Ok(WatchRequest {
             session: self.session_id,
             from,
+            waited,
             timeout: duration("timeoutSeconds", self.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS))?,
             settle: duration("settleMs", self.settle_ms.unwrap_or(DEFAULT_SETTLE_MS) / 1000.0)?,
         })

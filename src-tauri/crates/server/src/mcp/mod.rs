@@ -2,16 +2,21 @@
 
 mod arguments;
 mod catalog;
+mod directions;
 mod lines;
 mod schema;
 mod tools;
 mod whereabouts;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use catalog::ToolName;
+pub use directions::leave_directions;
+use parking_lot::Mutex;
+use redline_broker::model::CallOutcome;
 use redline_broker::{Actor, Agent, Broker, Clue};
 use redline_ipc::AgentGreeting;
 use rmcp::model::{
@@ -26,6 +31,7 @@ use tools::Stop;
 
 use crate::VERSION;
 
+const SERVER_NAME: &str = "redline";
 /// After the agent has closed its input, a watch that already has something gets this long to answer.
 const LAST_LOOK: Duration = Duration::from_millis(200);
 
@@ -36,10 +42,19 @@ pub(crate) async fn serve(
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) -> io::Result<()> {
     let clues = whereabouts::clues(&greeting);
-    let connection = broker.connect_agent(greeting.agent_id.into(), greeting.pid);
+    let memo = greeting.memo.as_deref().unwrap_or_default();
+    let connection = broker.connect_agent(greeting.agent_id.into(), greeting.pid, memo);
+    connection.agent().set_name(&greeting.client.unwrap_or_default());
     let input_closed = CancellationToken::new();
     let reader = lines::repaired(reader, input_closed.clone());
-    let handler = Arc::new(Handler { broker, agent: connection.agent(), clues, input_closed });
+    let handler = Arc::new(Handler {
+        broker,
+        agent: connection.agent(),
+        clues,
+        input_closed,
+        keeps_memo: greeting.memo.is_some(),
+        waited_ms: greeting.waited_ms.into(),
+    });
     tracing::info!(pid = greeting.pid, "agent connected");
 
     // Finding the project now lets `redline status` show it before the agent's first call.
@@ -58,6 +73,14 @@ struct Handler {
     agent: Arc<Agent>,
     clues: Vec<Clue>,
     input_closed: CancellationToken,
+    keeps_memo: bool,
+    waited_ms: Mutex<BTreeMap<String, u64>>,
+}
+
+fn server_config() -> ServerConfig {
+    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new(SERVER_NAME, VERSION))
+        .with_instructions(catalog::INSTRUCTIONS)
 }
 
 impl Handler {
@@ -71,9 +94,7 @@ impl Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("redline", VERSION))
-            .with_instructions(catalog::INSTRUCTIONS)
+        server_config()
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -95,7 +116,15 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.note_client(context.client_info());
+        let started = Instant::now();
+        let waited =
+            Duration::from_millis(self.waited_ms.lock().remove(&context.id.to_string()).unwrap_or(0));
+        let record = |outcome| {
+            let duration = waited.saturating_add(started.elapsed());
+            self.broker.calls().record(SERVER_NAME, &self.agent.name(), &request.name, duration, outcome);
+        };
         let Some(tool) = ToolName::parse(&request.name) else {
+            record(CallOutcome::Error);
             return Err(ErrorData::invalid_params(
                 "Unknown tool. tools/list names the ones there are.",
                 None,
@@ -107,18 +136,23 @@ impl ServerHandler for Handler {
         };
         let outcome = tokio::select! {
             biased;
-            () = context.ct.cancelled() => Err(Stop::Failed("The call was cancelled.".to_owned())),
-            outcome = self.run(tool, &request, &context) => outcome,
+            () = context.ct.cancelled() => Err(Stop::Cancelled("The call was cancelled.")),
+            outcome = self.run(tool, &request, &context, waited) => outcome,
             () = abandoned, if tool == ToolName::WatchEdits => {
-                Err(Stop::Failed("The watch ended because the client closed its input.".to_owned()))
+                Err(Stop::Cancelled("The watch ended because the client closed its input."))
             }
         };
         tracing::debug!(?tool, ok = outcome.is_ok(), "tool call");
-        Ok(match outcome {
-            Ok(answer) => CallToolResult::structured(answer).into(),
-            // No `structuredContent`: some clients would check it against the output schema.
-            Err(Stop::Failed(sentence)) => CallToolResult::error(vec![ContentBlock::text(sentence)]).into(),
-            Err(Stop::NeedsRoots) => whereabouts::roots_request().into(),
-        })
+        // No `structuredContent`: some clients would check it against the output schema.
+        let error = |sentence: &str| CallToolResult::error(vec![ContentBlock::text(sentence)]);
+        let (result, outcome) = match outcome {
+            Ok(result) => (result, CallOutcome::Ok),
+            Err(Stop::Failed(sentence)) => (error(&sentence), CallOutcome::Error),
+            Err(Stop::Cancelled(sentence)) => (error(sentence), CallOutcome::Cancelled),
+            // The client calls again, and that one is counted.
+            Err(Stop::NeedsRoots) => return Ok(whereabouts::roots_request().into()),
+        };
+        record(outcome);
+        Ok(result.into())
     }
 }

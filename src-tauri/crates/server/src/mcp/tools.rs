@@ -1,11 +1,13 @@
 //! Each tool reads its arguments and calls one broker method.
 
+use std::time::Duration;
+
 use redline_broker::json::to_value;
 use redline_broker::{Action, Error, Filter, MAX_LIMIT, Paging, fit_details};
+use redline_ipc::MEMO_KEY;
 use rmcp::RoleServer;
-use rmcp::model::CallToolRequestParams;
+use rmcp::model::{CallToolRequestParams, CallToolResult};
 use rmcp::service::RequestContext;
-use serde_json::Value;
 
 use super::arguments::{Ids, InProject, Kinds, Limit, Message, OneId, Pages, Reason, Watching, read};
 use super::{Handler, ToolName};
@@ -14,6 +16,7 @@ use super::{Handler, ToolName};
 pub(super) enum Stop {
     /// A sentence that tells the agent what to do next.
     Failed(String),
+    Cancelled(&'static str),
     NeedsRoots,
 }
 
@@ -29,7 +32,8 @@ impl Handler {
         tool: ToolName,
         request: &CallToolRequestParams,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Value, Stop> {
+        waited: Duration,
+    ) -> Result<CallToolResult, Stop> {
         let (broker, given) = (&self.broker, request.arguments.as_ref());
         let caller = async || self.caller(read::<InProject>(given)?.project_id, request, context).await;
         let list = async |filter| {
@@ -44,7 +48,7 @@ impl Handler {
                 None => Ok(to_value(&outcome)),
             }
         };
-        match tool {
+        let answer: Result<_, Stop> = match tool {
             ToolName::GetPendingEdits => list(Filter { only_open: true, ..Filter::default() }).await,
             ToolName::ListAllAnnotations => {
                 let Kinds { status, kind } = read(given)?;
@@ -65,11 +69,17 @@ impl Handler {
             }
             ToolName::DismissEdit => apply(Action::Dismiss { reason: read::<Reason>(given)?.reason }).await,
             ToolName::WatchEdits => {
-                let watch = read::<Watching>(given)?.into_request()?;
-                Ok(to_value(&broker.watch(&caller().await?, watch).await?))
+                let watch = read::<Watching>(given)?.into_request(waited)?;
+                let watch = broker.watch(&caller().await?, watch).await?;
+                let mut result = CallToolResult::structured(to_value(&watch));
+                if self.keeps_memo && !watch.memo.is_empty() {
+                    result.meta.get_or_insert_default().insert(MEMO_KEY.to_owned(), watch.memo.into());
+                }
+                return Ok(result);
             }
             // An agent whose own folder is unclear needs this list most, so that is no failure here.
             ToolName::ListProjects => Ok(to_value(&broker.projects(caller().await.ok().as_ref()).await?)),
-        }
+        };
+        answer.map(CallToolResult::structured)
     }
 }

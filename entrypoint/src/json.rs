@@ -1,0 +1,245 @@
+//! Finds values in a line of JSON by their place, so that a change can be spliced in.
+//!
+//! Nothing is built, so `1e999`, a lone surrogate and any depth are read like everything else.
+//! `serde_json` checks each value; this walks only the levels that a caller asks for.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use serde::Deserializer as _;
+use serde::de::{IgnoredAny, Visitor};
+use serde_json::Deserializer;
+
+/// A valid value, where it stands in its line.
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    line: &'a str,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Json<'a> {
+    /// `None` unless `text` is exactly one value, with or without space around it.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        Scanner::whole(text, Scanner::value)
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.line[self.place()]
+    }
+
+    fn place(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub fn is_object(self) -> bool {
+        self.text().starts_with('{')
+    }
+
+    pub fn is_string(self) -> bool {
+        self.text().starts_with('"')
+    }
+
+    /// What a string says, with U+FFFD for a lone surrogate.
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        let inside = self.text().strip_prefix('"')?.strip_suffix('"')?;
+        match inside.contains('\\') {
+            true => self.unescape(|_| char::REPLACEMENT_CHARACTER.into()).map(Cow::Owned),
+            false => Some(inside.into()),
+        }
+    }
+
+    /// What a string says, with each lone surrogate as `spell` writes it.
+    pub fn unescape(self, spell: fn(u16) -> String) -> Option<String> {
+        Deserializer::from_str(self.text()).deserialize_bytes(Unescaped(spell)).ok()
+    }
+
+    /// Of keys that repeat the last counts, as in JavaScript.
+    pub fn get(self, name: &str) -> Option<Self> {
+        let mut found = None;
+        self.scanner().members(|key, scanner| {
+            let value = scanner.value()?;
+            found = (key.string()? == name).then_some(value).or(found);
+            Some(value)
+        });
+        found
+    }
+
+    pub fn for_each_item(self, mut each: impl FnMut(Self)) {
+        self.scanner().items(|scanner| scanner.value().inspect(|item| each(*item)));
+    }
+
+    /// The places to cut so that this object has no `name`, and no comma too many.
+    fn places_of_member(self, name: &str) -> Vec<Range<usize>> {
+        let mut places: Vec<Range<usize>> = Vec::new();
+        let (mut last_end, mut has_kept) = (self.start + 1, false);
+        self.scanner().members(|key, scanner| {
+            let value = scanner.value()?;
+            if key.string()? == name {
+                places.push(last_end..value.end);
+            } else if !std::mem::replace(&mut has_kept, true)
+                && let Some(cut) = places.last_mut()
+            {
+                cut.end = key.start;
+            }
+            last_end = value.end;
+            Some(value)
+        });
+        places
+    }
+
+    fn scanner(self) -> Scanner<'a> {
+        Scanner { line: self.line, at: self.start }
+    }
+}
+
+/// `serde_json` reads a lone surrogate only into bytes, as the three that UTF-8 forbids.
+struct Unescaped(fn(u16) -> String);
+
+impl Visitor<'_> for Unescaped {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E: serde::de::Error>(self, mut bytes: &[u8]) -> Result<String, E> {
+        let mut text = String::with_capacity(bytes.len());
+        loop {
+            let (valid, rest) = match str::from_utf8(bytes) {
+                Ok(rest) => return Ok(text + rest),
+                Err(error) => bytes.split_at(error.valid_up_to()),
+            };
+            let [_, high, low, after @ ..] = rest else { return Err(E::custom("not UTF-8")) };
+            text += &String::from_utf8_lossy(valid);
+            text += &self.0(0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f));
+            bytes = after;
+        }
+    }
+}
+
+/// One pass over a line. Each method reads one value, and gives `None` if it is not JSON.
+pub struct Scanner<'a> {
+    line: &'a str,
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn whole(line: &'a str, read: impl FnOnce(&mut Self) -> Option<Json<'a>>) -> Option<Json<'a>> {
+        let mut scanner = Self { line, at: 0 };
+        read(&mut scanner).filter(|_| scanner.peek().is_none())
+    }
+
+    pub fn value(&mut self) -> Option<Json<'a>> {
+        self.peek()?;
+        let start = self.at;
+        let mut values = Deserializer::from_str(&self.line[start..]).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        self.at += values.byte_offset();
+        Some(Json { line: self.line, start, end: self.at })
+    }
+
+    /// `each` gets a key and must read its value. What is no object is passed over.
+    pub fn members(
+        &mut self,
+        mut each: impl FnMut(Json<'a>, &mut Self) -> Option<Json<'a>>,
+    ) -> Option<Json<'a>> {
+        self.between(b'{', b'}', |scanner| {
+            let key = scanner.value().filter(|key| key.is_string() && scanner.take(b':'))?;
+            each(key, scanner)
+        })
+    }
+
+    /// `each` must read one item. What is no array is passed over.
+    pub fn items(&mut self, each: impl FnMut(&mut Self) -> Option<Json<'a>>) -> Option<Json<'a>> {
+        self.between(b'[', b']', each)
+    }
+
+    fn between(
+        &mut self,
+        open: u8,
+        close: u8,
+        mut each: impl FnMut(&mut Self) -> Option<Json<'a>>,
+    ) -> Option<Json<'a>> {
+        if !self.take(open) {
+            return self.value();
+        }
+        let start = self.at - 1;
+        let mut is_first = true;
+        while !self.take(close) {
+            if !std::mem::take(&mut is_first) && !self.take(b',') {
+                return None;
+            }
+            each(self)?;
+        }
+        Some(Json { line: self.line, start, end: self.at })
+    }
+
+    fn take(&mut self, wanted: u8) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.line.as_bytes().get(self.at)? {
+                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+}
+
+/// Changes to one line, whose places do not overlap.
+#[derive(Default)]
+pub struct Splices<'a>(Vec<(Range<usize>, Cow<'a, str>)>);
+
+impl<'a> Splices<'a> {
+    pub fn replace(&mut self, value: Json<'_>, text: impl Into<Cow<'a, str>>) {
+        self.0.push((value.place(), text.into()));
+    }
+
+    pub fn remove_member(&mut self, object: Json<'_>, name: &str) {
+        self.0.extend(object.places_of_member(name).into_iter().map(|place| (place, Cow::default())));
+    }
+
+    /// Puts `text` before the closing brace, and after what was put there earlier.
+    pub fn append(&mut self, object: Json<'_>, text: impl Into<Cow<'a, str>>) {
+        self.0.push((object.end - 1..object.end - 1, text.into()));
+    }
+
+    pub fn write(mut self, line: &[u8], to: &mut impl Write) -> io::Result<()> {
+        self.0.sort_by_key(|(place, _)| place.start);
+        let mut written = 0;
+        for (place, text) in self.0 {
+            to.write_all(&line[written..place.start])?;
+            to.write_all(text.as_bytes())?;
+            written = place.end;
+        }
+        to.write_all(&line[written..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_member_is_removed_wherever_it_stands() {
+        for (before, after) in [
+            (r#"{"x":1}"#, "{}"),
+            (r#"{"x":1, "a":2}"#, r#"{"a":2}"#),
+            (r#"{"a":2 , "x":[1], "b":3}"#, r#"{"a":2, "b":3}"#),
+            (r#"{"x":1,"\u0078":2,"a":{"x":3},"x":4}"#, r#"{"a":{"x":3}}"#),
+            (r#"["x"]"#, r#"["x"]"#),
+        ] {
+            let (mut splices, mut written) = (Splices::default(), Vec::new());
+            splices.remove_member(Json::parse(before).unwrap(), "x");
+            splices.write(before.as_bytes(), &mut written).unwrap();
+            assert_eq!(String::from_utf8(written).unwrap(), after);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Starts a broker that belongs to no agent.
+//!
+//! A relay runs this as a short process of its own. The broker is that one's child, so it is in no
+//! agent's session, process group or process tree. Stdout says why it did not start.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::fd::RawFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use redline_ipc::{Directions, Home, folder_of, has_quit, launch_turn};
+
+use crate::Failure;
+
+pub const SUBCOMMAND: &str = "launch-broker";
+const PATIENCE: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(5);
+
+pub fn run() -> Result<ExitCode, Failure> {
+    let Err(cause) = detach().and_then(|()| launch(&Home::from_env()?)) else { return Ok(ExitCode::SUCCESS) };
+    write!(io::stdout(), "{cause}")?;
+    Ok(ExitCode::FAILURE)
+}
+
+/// An agent may have left other pipes open besides stdio, and would wait for the broker to close them.
+fn detach() -> Result<(), Failure> {
+    nix::unistd::setsid()?;
+    let names = fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
+    let open: Vec<RawFd> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for file in open.into_iter().filter(|file| *file > 2) {
+        // The one that listed the folder is closed already.
+        let _ = nix::unistd::close(file);
+    }
+    Ok(())
+}
+
+fn launch(home: &Home) -> Result<(), Failure> {
+    home.create()?;
+    let _turn = launch_turn(home).map_err(|reason| cannot_write(&home.launch_lock(), &reason))?;
+    if is_listening(home) {
+        return Ok(());
+    }
+    if has_quit(home) {
+        return Err("the user has quit it".into());
+    }
+    if has_display()
+        && let Some(app) = find(home, "redline-app")
+    {
+        match start(home, app_command(&app, home))? {
+            Start::Listening => return Ok(()),
+            Start::Silent => return Err(complaint(home)),
+            // The display may be out of reach.
+            Start::Failed => {}
+        }
+    }
+    let mut serve =
+        Command::new(find(home, "redline").ok_or("its programs have moved, or are not installed")?);
+    serve.arg("serve");
+    match start(home, serve)? {
+        Start::Listening => Ok(()),
+        Start::Silent | Start::Failed => Err(complaint(home)),
+    }
+}
+
+fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// Where Redline last ran from, else beside this program.
+fn find(home: &Home, name: &str) -> Option<PathBuf> {
+    let noted = Directions::read(home).map(|directions| directions.programs);
+    let own = env::current_exe().map(|program| folder_of(&program));
+    [noted, own].into_iter().flatten().map(|folder| folder.join(name)).find(|program| program.is_file())
+}
+
+/// Through `open`, macOS asks for folder access in Redline's name and not in the agent's.
+fn app_command(app: &Path, home: &Home) -> Command {
+    let bundle = app.ancestors().nth(3).filter(|folder| folder.extension().is_some_and(|end| end == "app"));
+    let mut command = match bundle.filter(|_| cfg!(target_os = "macos")) {
+        Some(bundle) => {
+            let mut open = Command::new("/usr/bin/open");
+            open.args(["-g", "-n", "--stderr"]).arg(home.launch_log()).arg(bundle).arg("--args");
+            open
+        }
+        None => Command::new(app),
+    };
+    command.arg("--background");
+    command
+}
+
+enum Start {
+    Listening,
+    Failed,
+    Silent,
+}
+
+fn start(home: &Home, mut command: Command) -> Result<Start, Failure> {
+    let log = File::create(home.launch_log()).map_err(|reason| cannot_write(&home.launch_log(), &reason))?;
+    command.env("REDLINE_HOME", home.path()).current_dir("/");
+    let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
+    let mut program =
+        started.map_err(|reason| format!("cannot run {} ({reason})", command.get_program().display()))?;
+    let deadline = Instant::now() + PATIENCE;
+    while !is_listening(home) {
+        // `open` exits 0 before the app has started.
+        if program.try_wait()?.is_some_and(|status| !status.success()) {
+            return Ok(Start::Failed);
+        }
+        if Instant::now() > deadline {
+            return Ok(Start::Silent);
+        }
+        thread::sleep(PAUSE);
+    }
+    Ok(Start::Listening)
+}
+
+fn is_listening(home: &Home) -> bool {
+    UnixStream::connect(home.socket()).is_ok()
+}
+
+/// The program's own last words, among those of its libraries.
+fn complaint(home: &Home) -> Failure {
+    let log = fs::read_to_string(home.launch_log()).unwrap_or_default();
+    let own = log.lines().rev().find_map(|line| line.strip_prefix("redline")?.split_once(": "));
+    own.map_or("it does not answer; `redline doctor` says why", |(_, words)| words).into()
+}
+
+fn cannot_write(path: &Path, reason: &io::Error) -> String {
+    format!("cannot write {} ({reason})", path.display())
+}

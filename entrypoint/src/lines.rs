@@ -1,0 +1,64 @@
+//! Reads and writes lines, with a bound on memory and no delay.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::os::fd::AsFd;
+
+pub const MAX_LINE_MIB: usize = 64;
+const BUFFER_BYTES: usize = 64 * 1024;
+
+pub enum Piece<'a> {
+    /// With its line break, unless the input ended first.
+    Line(&'a [u8]),
+    /// Some of a line that is too long to hold.
+    Part(&'a [u8]),
+}
+
+pub struct Lines<R> {
+    reader: BufReader<R>,
+    piece: Vec<u8>,
+    is_inside_long_line: bool,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        let reader = BufReader::with_capacity(BUFFER_BYTES, reader);
+        Self { reader, piece: Vec::new(), is_inside_long_line: false }
+    }
+
+    /// `None` when the input ends or fails.
+    pub fn next(&mut self) -> Option<Piece<'_>> {
+        self.piece.clear();
+        self.piece.shrink_to(BUFFER_BYTES);
+        let limit = if self.is_inside_long_line { BUFFER_BYTES } else { (MAX_LINE_MIB << 20) + 1 };
+        let mut limited = (&mut self.reader).take(limit as u64);
+        let length = limited.read_until(b'\n', &mut self.piece).ok().filter(|length| *length > 0)?;
+        let goes_on = length == limit && !self.piece.ends_with(b"\n");
+        let is_part = std::mem::replace(&mut self.is_inside_long_line, goes_on) || goes_on;
+        Some(if is_part { Piece::Part(&self.piece) } else { Piece::Line(&self.piece) })
+    }
+
+    /// Lets `forward` write each line, until the input ends. It flushes before every read that may wait.
+    pub fn pass_on<W: Write>(
+        mut self,
+        to: W,
+        mut forward: impl FnMut(&[u8], &mut BufWriter<W>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut to = BufWriter::with_capacity(BUFFER_BYTES, to);
+        while let Some(piece) = self.next() {
+            match piece {
+                Piece::Line(line) => forward(line, &mut to)?,
+                Piece::Part(bytes) => to.write_all(bytes)?,
+            }
+            if memchr::memchr(b'\n', self.reader.buffer()).is_none() {
+                to.flush()?;
+            }
+        }
+        to.flush()
+    }
+}
+
+/// `io::stdout` would write each line by itself.
+pub fn unbuffered_stdout() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}

@@ -1,0 +1,53 @@
+//! One connection to a broker.
+
+use std::io::{self, Write};
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+use std::sync::mpsc::Sender;
+use std::thread;
+use std::time::Duration;
+
+use super::Event;
+use crate::lines::{Lines, Piece};
+
+/// A broker that takes nothing for this long is frozen.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub struct Link {
+    /// Tells its events from the late ones of an earlier connection.
+    pub number: u64,
+    stream: UnixStream,
+}
+
+impl Link {
+    pub fn open(stream: UnixStream, number: u64, events: Sender<Event>) -> io::Result<Self> {
+        stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
+        let mut lines = Lines::new(stream.try_clone()?);
+        thread::spawn(move || {
+            // A broker that is killed may leave half a line.
+            while let Some(Piece::Line(line @ [.., b'\n'])) = lines.next() {
+                let _ = events.send(Event::FromBroker(number, line.to_vec()));
+            }
+            events.send(Event::BrokerClosed(number))
+        });
+        Ok(Self { number, stream })
+    }
+
+    /// A failure shows as [`Event::BrokerClosed`].
+    pub fn send(&self, bytes: &[u8]) {
+        if (&self.stream).write_all(bytes).is_err() {
+            let _ = self.stream.shutdown(Shutdown::Both);
+        }
+    }
+
+    /// The broker then gives the answers that are ready, and closes.
+    pub fn finish(&self) {
+        let _ = self.stream.shutdown(Shutdown::Write);
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = self.stream.shutdown(Shutdown::Both);
+    }
+}

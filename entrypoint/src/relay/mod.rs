@@ -1,0 +1,275 @@
+//! Passes MCP between the agent and whichever broker runs, and outlives each of them.
+
+mod launcher;
+mod link;
+mod offline;
+mod session;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use launcher::Launcher;
+use link::Link;
+use redline_ipc::{ConnectError, Directions, Home};
+use session::{Heard, Request, Session};
+
+use crate::Failure;
+use crate::lines::{Lines, Piece, unbuffered_stdout};
+use crate::message::CALL;
+
+/// How long a call waits for a broker.
+const CALL_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a handshake or a list waits for a broker that is on its way, whose tools may be newer.
+const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(3);
+/// Whoever stopped the broker may be about to start it again.
+const RELAUNCH_DELAY: Duration = Duration::from_millis(500);
+const QUICK_REDIAL: Duration = Duration::from_millis(20);
+const IDLE_REDIAL: Duration = Duration::from_secs(1);
+/// A broker whose answer is this late gets a ping, in case it is frozen.
+const FIRST_PROBE: Duration = Duration::from_secs(1);
+const LATER_PROBES: Duration = Duration::from_secs(30);
+/// How long the last answers may take once the agent has closed stdin.
+const LAST_ANSWERS: Duration = Duration::from_millis(700);
+const LAST_MOMENT: Duration = Duration::from_millis(900);
+
+enum Event {
+    FromAgent(Vec<u8>),
+    LineTooLong,
+    AgentClosed,
+    FromBroker(u64, Vec<u8>),
+    BrokerClosed(u64),
+    LaunchEnded(Option<String>),
+}
+
+struct Relay {
+    home: Home,
+    agent: BufWriter<File>,
+    events: Sender<Event>,
+    session: Session,
+    launcher: Launcher,
+    link: Option<Link>,
+    links_made: u64,
+    next_dial: Instant,
+    /// Since when no broker has answered. A connection alone proves nothing: it may lead to a frozen one.
+    silent_since: Option<Instant>,
+    next_probe: Option<Instant>,
+    ends_at: Option<Instant>,
+}
+
+/// Returns when the agent has closed stdin or stdout.
+pub fn run(project: Option<OsString>) -> Result<(), Failure> {
+    let (events, inbox) = mpsc::channel();
+    let now = Instant::now();
+    let mut relay = Relay {
+        home: Home::from_env()?,
+        agent: BufWriter::new(unbuffered_stdout()?),
+        events: events.clone(),
+        session: Session::new(project),
+        launcher: Launcher::new(),
+        link: None,
+        links_made: 0,
+        next_dial: now,
+        silent_since: Some(now),
+        next_probe: None,
+        ends_at: None,
+    };
+    relay.launcher.ask(now);
+    thread::spawn(move || read_agent(&events));
+    while relay.keep_up().is_ok() && !relay.is_done() {
+        let event = inbox.recv_timeout(relay.time_to_next_step());
+        if event.is_ok_and(|event| relay.handle(event).is_err()) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_agent(events: &Sender<Event>) {
+    let mut lines = Lines::new(io::stdin().lock());
+    while let Some(piece) = lines.next() {
+        let _ = events.send(match piece {
+            Piece::Line(line) => {
+                let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+                Event::FromAgent([line.trim_ascii_end(), b"\n"].concat())
+            }
+            Piece::Part([.., b'\n']) => Event::LineTooLong,
+            Piece::Part(_) => continue,
+        });
+    }
+    let _ = events.send(Event::AgentClosed);
+    // The relay may be stuck in a write that nobody reads.
+    thread::sleep(LAST_MOMENT);
+    process::exit(0);
+}
+
+impl Relay {
+    /// It fails when the agent no longer reads.
+    fn handle(&mut self, event: Event) -> io::Result<()> {
+        let is_current = |number| self.link.as_ref().is_some_and(|link| link.number == number);
+        match event {
+            Event::FromAgent(line) => self.forward(line),
+            Event::LineTooLong => {
+                self.agent.write_all(offline::too_long().as_bytes())?;
+                self.agent.flush()?;
+            }
+            Event::AgentClosed => {
+                self.ends_at = Some(Instant::now() + LAST_ANSWERS);
+                self.link.iter().for_each(Link::finish);
+            }
+            Event::FromBroker(number, line) if is_current(number) => {
+                self.silent_since = None;
+                self.launcher.broker_answered();
+                self.session.tell_agent(&line, &mut self.agent)?;
+            }
+            Event::BrokerClosed(number) if is_current(number) => self.lose_link(),
+            Event::FromBroker(..) | Event::BrokerClosed(_) => {}
+            Event::LaunchEnded(failure) => {
+                self.launcher.ended(failure);
+                self.next_dial = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn forward(&mut self, line: Vec<u8>) {
+        match (self.session.hear_agent(line), &self.link) {
+            (Heard::Request(request), Some(link)) => {
+                link.send(&request.line);
+                let late = request.answer_due + FIRST_PROBE;
+                self.next_probe = Some(self.next_probe.map_or(late, |earlier| earlier.min(late)));
+            }
+            (Heard::Request(request), None) => {
+                self.next_dial = request.arrived;
+                if request.method == CALL {
+                    self.launcher.ask(request.arrived);
+                }
+            }
+            (Heard::Other(line), Some(link)) => link.send(&line),
+            (Heard::Other(_), None) | (Heard::Stale, _) => {}
+        }
+    }
+
+    fn lose_link(&mut self) {
+        let now = Instant::now();
+        self.link = None;
+        // It was told that the input has ended, and has said all that it will.
+        if self.silent_since.is_none() {
+            self.ends_at = self.ends_at.and(Some(now));
+        }
+        self.silent_since.get_or_insert(now);
+        // Only a crash leaves the socket behind. One that was stopped on purpose stays so until it is needed.
+        if !self.session.open().is_empty() || self.home.socket().exists() {
+            self.launcher.ask(now + RELAUNCH_DELAY);
+        }
+    }
+
+    /// Does what has come due.
+    fn keep_up(&mut self) -> io::Result<()> {
+        let now = Instant::now();
+        if self.link.is_none() && now >= self.next_dial && !self.is_over(now) {
+            self.dial();
+        }
+        if self.session.open().is_empty() {
+            self.next_probe = None;
+            return Ok(());
+        }
+        if let Some(link) = &self.link
+            && self.next_probe.is_some_and(|due| now >= due)
+            && self.ends_at.is_none()
+        {
+            link.send(&session::ping());
+            self.silent_since.get_or_insert(now);
+            self.plan_probe(now + LATER_PROBES);
+        }
+        match self.silent_since.or(self.is_over(now).then_some(now)) {
+            Some(since) => self.stand_in(since, now),
+            None => Ok(()),
+        }
+    }
+
+    fn dial(&mut self) {
+        let is_urgent = self.silent_since.is_some_and(|since| since.elapsed() < CALL_PATIENCE)
+            || self.launcher.is_under_way()
+            || !self.session.open().is_empty();
+        self.next_dial = Instant::now() + if is_urgent { QUICK_REDIAL } else { IDLE_REDIAL };
+        let stream = match redline_ipc::connect(&self.home, &self.session.greeting()) {
+            Ok(stream) => stream,
+            Err(ConnectError::NotRunning(_)) => return self.launcher.launch_if_due(&self.home, &self.events),
+            Err(unreachable) => return self.launcher.give_up(unreachable.to_string()),
+        };
+        self.links_made += 1;
+        self.link = Link::open(stream, self.links_made, self.events.clone()).ok();
+        if let Some(link) = &self.link {
+            link.send(&self.session.replay());
+            self.ends_at.inspect(|_| link.finish());
+            self.plan_probe(Instant::now());
+        }
+    }
+
+    fn plan_probe(&mut self, earliest: Instant) {
+        let first_due = self.session.open().iter().map(|request| request.answer_due).min();
+        self.next_probe = first_due.map(|due| due.max(earliest) + FIRST_PROBE);
+    }
+
+    /// Answers the requests that have waited long enough for a broker.
+    fn stand_in(&mut self, silent_since: Instant, now: Instant) -> io::Result<()> {
+        let is_over = self.is_over(now);
+        let is_expected = self.link.is_some() || self.launcher.is_under_way();
+        if is_expected && !is_over && now < silent_since + HANDSHAKE_PATIENCE {
+            return Ok(());
+        }
+        let has_waited =
+            |request: &Request| is_over || now >= request.arrived.max(silent_since) + CALL_PATIENCE;
+        let sentence = match self.link {
+            Some(_) => offline::NOT_ANSWERING.to_owned(),
+            None => offline::not_running(self.launcher.failure.as_deref()),
+        };
+        let is_wanted = self.session.open().iter().any(|request| request.method != CALL);
+        let directions = is_wanted.then(|| Directions::read(&self.home).ok()).flatten();
+        let mut has_refused = false;
+        let answer = |request: &Request| {
+            offline::known_answer(request, directions.as_ref()).or_else(|| {
+                has_waited(request)
+                    .then(|| offline::refusal(request, &sentence))?
+                    .inspect(|_| has_refused = true)
+            })
+        };
+        for line in self.session.open().iter().filter_map(answer).collect::<Vec<_>>() {
+            self.session.tell_agent(line.as_bytes(), &mut self.agent)?;
+        }
+        // A frozen broker that wakes must not count a refused watch's edits as delivered.
+        if has_refused && self.link.is_some() {
+            self.lose_link();
+        }
+        Ok(())
+    }
+
+    fn time_to_next_step(&self) -> Duration {
+        let now = Instant::now();
+        let is_waited_on = self.silent_since.is_some() && !self.session.open().is_empty();
+        let steps = [
+            is_waited_on.then_some(now + QUICK_REDIAL),
+            if self.link.is_some() {
+                self.next_probe.filter(|_| self.ends_at.is_none())
+            } else {
+                Some(self.next_dial)
+            },
+            self.ends_at,
+        ];
+        steps.into_iter().flatten().min().map_or(Duration::MAX, |step| step.saturating_duration_since(now))
+    }
+
+    /// A broker closes once it has answered all it was sent, which includes lines that are no requests.
+    fn is_done(&self) -> bool {
+        let hears_no_more = self.link.is_none() || self.is_over(Instant::now());
+        self.ends_at.is_some() && hears_no_more && self.session.open().is_empty()
+    }
+
+    fn is_over(&self, now: Instant) -> bool {
+        self.ends_at.is_some_and(|end| now >= end)
+    }
+}

@@ -1,0 +1,74 @@
+//! The answers that the relay gives when no broker does.
+
+use redline_ipc::Directions;
+use serde_json::{Value, json};
+
+use super::session::Request;
+use crate::lines::MAX_LINE_MIB;
+use crate::message::{CALL, INITIALIZE, Message};
+
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INTERNAL_ERROR: i32 = -32603;
+
+/// The answer that any broker would give, if there is such a one.
+pub fn known_answer(request: &Request, directions: Option<&Directions>) -> Option<String> {
+    if request.method == "ping" {
+        return answer(request, Ok(json!({})));
+    }
+    let Directions { versions, results, .. } = directions?;
+    let Some(mut result) = results.get(&request.method).and_then(Value::as_object).cloned() else {
+        let unknown = (METHOD_NOT_FOUND, request.method.as_str());
+        return request.method.ends_with("/list").then(|| answer(request, Err(unknown)))?;
+    };
+    let message = Message::parse(&request.line)?;
+    if request.method == INITIALIZE {
+        let wanted = message.param("protocolVersion").and_then(|version| version.string());
+        if let Some(version) = versions.iter().find(|known| Some(known.as_str()) == wanted.as_deref()) {
+            result.insert("protocolVersion".to_owned(), json!(version));
+        }
+    } else if is_stateless(&message) {
+        result.extend([("ttlMs".to_owned(), json!(0)), ("cacheScope".to_owned(), json!("private"))]);
+    }
+    answer(request, Ok(result.into()))
+}
+
+/// For a tool call it is a tool error, which the model can read.
+pub fn refusal(request: &Request, sentence: &str) -> Option<String> {
+    let tool_error = json!({ "content": [{ "type": "text", "text": sentence }], "isError": true });
+    answer(request, if request.method == CALL { Ok(tool_error) } else { Err((INTERNAL_ERROR, sentence)) })
+}
+
+pub fn not_running(cause: Option<&str>) -> String {
+    let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
+    format!(
+        "Redline is not running{cause}. Ask the user to open the Redline app or run `redline serve`, \
+         then call again."
+    )
+}
+
+pub const NOT_ANSWERING: &str = "Redline is running but does not answer. Ask the user to quit it, and to open \
+    the Redline app or run `redline serve`. Then call again.";
+
+pub fn too_long() -> String {
+    let message = format!("A message is over {MAX_LINE_MIB} MiB. Send a shorter one.");
+    format!("{}\n", json!({ "jsonrpc": "2.0", "error": { "code": INVALID_REQUEST, "message": message } }))
+}
+
+fn answer(request: &Request, outcome: Result<Value, (i32, &str)>) -> Option<String> {
+    let message = Message::parse(&request.line)?;
+    let (key, value) = match outcome {
+        Ok(mut result) => {
+            if is_stateless(&message) {
+                result["resultType"] = json!("complete");
+            }
+            ("result", result)
+        }
+        Err((code, text)) => ("error", json!({ "code": code, "message": text })),
+    };
+    Some(format!("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{key}\":{value}}}\n", message.id?.text()))
+}
+
+fn is_stateless(request: &Message<'_>) -> bool {
+    request.stateless("protocolVersion").is_some()
+}

@@ -1,0 +1,174 @@
+//! What the agent has said that a new broker must hear again.
+
+use std::collections::VecDeque;
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use redline_ipc::{AgentGreeting, Greeting, MEMO_KEY};
+
+use crate::json::Splices;
+use crate::message::{CANCELLED, INITIALIZE, Id, Message};
+
+/// The id of the relay's own requests. No client uses it, so their answers go to nobody.
+const OWN_ID: &str = "\"redline-mcp:own\"";
+const INITIALIZED: &str = "notifications/initialized";
+/// These two keep the greeting within what a broker reads.
+const MAX_MEMO_BYTES: usize = 128 * 1024;
+const MAX_WAITS_TOLD: usize = 1000;
+const LONGEST_WATCH_SECONDS: f64 = 600.0;
+
+pub struct Request {
+    id: Id,
+    pub method: String,
+    pub line: Vec<u8>,
+    pub arrived: Instant,
+    /// When a watch's own timeout ends; for any other request, at once.
+    pub answer_due: Instant,
+}
+
+pub struct Session {
+    greeting: AgentGreeting,
+    memo: String,
+    /// The `initialize` that has been answered, under the relay's own id.
+    handshake: Vec<u8>,
+    initialized: Vec<u8>,
+    /// Oldest first. Only these get an answer, and each gets one.
+    open: VecDeque<Request>,
+    /// The current broker's own requests, such as for roots.
+    asked: Vec<Id>,
+}
+
+/// What is to become of a line from the agent.
+pub enum Heard<'a> {
+    Request(&'a Request),
+    Other(Vec<u8>),
+    /// It answers a broker that has gone.
+    Stale,
+}
+
+pub fn ping() -> Vec<u8> {
+    format!("{{\"jsonrpc\":\"2.0\",\"id\":{OWN_ID},\"method\":\"ping\"}}\n").into()
+}
+
+impl Session {
+    pub fn new(project: Option<OsString>) -> Self {
+        let text = |value: Option<OsString>| value.map(|value| value.to_string_lossy().into_owned());
+        let pid = std::process::id();
+        // Process ids are reused; the start time tells two holders apart.
+        let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let greeting = AgentGreeting {
+            agent_id: format!("{pid}-{:x}", started.as_micros()),
+            pid,
+            project_flag: text(project),
+            claude_project_dir: text(env::var_os("CLAUDE_PROJECT_DIR")),
+            workspace_folder_paths: text(env::var_os("WORKSPACE_FOLDER_PATHS")),
+            working_directory: text(env::current_dir().ok().map(Into::into)),
+            ..AgentGreeting::default()
+        };
+        let (memo, handshake, initialized, open, asked) = Default::default();
+        Self { greeting, memo, handshake, initialized, open, asked }
+    }
+
+    pub fn open(&self) -> &VecDeque<Request> {
+        &self.open
+    }
+
+    pub fn greeting(&self) -> Greeting {
+        let waited = |request: &Request| {
+            let id = match &request.id {
+                Id::Integer(number) => number.to_string(),
+                Id::Text(text) => text.clone(),
+            };
+            (id, request.arrived.elapsed().as_millis() as u64)
+        };
+        Greeting::Agent(AgentGreeting {
+            memo: Some(self.memo.clone()),
+            waited_ms: self.open.iter().take(MAX_WAITS_TOLD).map(waited).collect(),
+            ..self.greeting.clone()
+        })
+    }
+
+    /// What brings a new broker up to date. The ping makes it show that it is there.
+    pub fn replay(&mut self) -> Vec<u8> {
+        self.asked.clear();
+        let mut lines = ping();
+        lines.extend(&self.handshake);
+        self.open.iter().for_each(|request| lines.extend(&request.line));
+        lines.extend(&self.initialized);
+        lines
+    }
+
+    pub fn hear_agent(&mut self, line: Vec<u8>) -> Heard<'_> {
+        let Some(message) = Message::parse(&line) else { return Heard::Other(line) };
+        match (message.method.as_deref(), message.id()) {
+            (Some(method), Some(id)) => {
+                self.greeting.client = self.greeting.client.take().or_else(|| message.client_name());
+                let (method, arrived) = (method.to_owned(), Instant::now());
+                let answer_due = arrived + own_timeout(&message).unwrap_or_default();
+                return Heard::Request(self.open.push_back_mut(Request {
+                    id,
+                    method,
+                    line,
+                    arrived,
+                    answer_due,
+                }));
+            }
+            (Some(INITIALIZED), None) => self.initialized.clone_from(&line),
+            (Some(CANCELLED), None) => {
+                let cancelled = message.param("requestId").and_then(Id::of);
+                self.open.retain(|request| Some(&request.id) != cancelled.as_ref());
+            }
+            (None, Some(id)) => match self.asked.iter().position(|asked| *asked == id) {
+                Some(place) => drop(self.asked.remove(place)),
+                None => return Heard::Stale,
+            },
+            _ => {}
+        }
+        Heard::Other(line)
+    }
+
+    /// Passes a line on, unless it is an answer that the agent does not wait for.
+    pub fn tell_agent(&mut self, line: &[u8], agent: &mut impl Write) -> io::Result<()> {
+        let mut splices = Splices::default();
+        if let Some(message) = Message::parse(line)
+            && let Some(id) = message.id()
+        {
+            if message.method.is_some() {
+                self.asked.push(id);
+            } else {
+                let place = self.open.iter().position(|request| request.id == id);
+                let Some(request) = place.and_then(|place| self.open.remove(place)) else { return Ok(()) };
+                if request.method == INITIALIZE && message.result.is_some() {
+                    self.keep_handshake(&request.line)?;
+                }
+                self.take_memo(&message, &mut splices);
+            }
+        }
+        splices.write(line, agent)?;
+        agent.flush()
+    }
+
+    fn keep_handshake(&mut self, line: &[u8]) -> io::Result<()> {
+        let mut splices = Splices::default();
+        if let Some(id) = Message::parse(line).and_then(|message| message.id) {
+            splices.replace(id, OWN_ID);
+        }
+        self.handshake.clear();
+        splices.write(line, &mut self.handshake)
+    }
+
+    fn take_memo(&mut self, answer: &Message<'_>, splices: &mut Splices<'_>) {
+        let Some((result, meta)) = answer.result.zip(answer.in_result.meta) else { return };
+        let Some(words) = meta.get(MEMO_KEY).and_then(|words| words.string()) else { return };
+        self.memo.extend([&words, " "]);
+        self.memo.drain(..self.memo.ceil_char_boundary(self.memo.len().saturating_sub(MAX_MEMO_BYTES)));
+        splices.remove_member(result, "_meta");
+    }
+}
+
+fn own_timeout(request: &Message<'_>) -> Option<Duration> {
+    let seconds: f64 = request.param("arguments")?.get("timeoutSeconds")?.text().parse().ok()?;
+    Duration::try_from_secs_f64(seconds.min(LONGEST_WATCH_SECONDS)).ok()
+}

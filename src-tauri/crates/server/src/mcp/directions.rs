@@ -1,0 +1,30 @@
+//! The answers that an entrypoint gives for a broker that is away.
+
+use std::path::Path;
+
+use redline_broker::json::to_value;
+use redline_ipc::{Directions, Home, folder_of};
+use rmcp::model::{DiscoverResult, ProtocolVersion};
+use serde_json::json;
+
+use super::{catalog, server_config};
+use crate::StartError;
+
+/// `program` is one of Redline's, and the others are beside it.
+pub fn leave_directions(home: &Home, program: &Path) -> Result<(), StartError> {
+    let known = ProtocolVersion::KNOWN_VERSIONS;
+    let legacy: Vec<&ProtocolVersion> = known.iter().filter(|version| version.has_initialize()).collect();
+    let mut handshake = to_value(&server_config());
+    handshake["protocolVersion"] = json!(legacy.last());
+    let results = [
+        ("initialize", handshake),
+        ("server/discover", to_value(&DiscoverResult::from_server_info(known.into(), server_config()))),
+        ("tools/list", json!({ "tools": catalog::tools() })),
+    ];
+    let directions = Directions {
+        programs: folder_of(program),
+        versions: legacy.iter().map(ToString::to_string).collect(),
+        results: results.into_iter().map(|(method, result)| (method.to_owned(), result)).collect(),
+    };
+    directions.write(home).map_err(|reason| StartError::File { path: home.directions(), reason })
+}

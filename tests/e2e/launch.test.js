@@ -1,0 +1,121 @@
+// The entrypoint starts a broker where none runs.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { connectAgent, idsOf } from "../support/agent.js";
+import { edit, pageIn } from "../support/page.js";
+import { initialize } from "../support/rpc.js";
+import { ENTRYPOINT, REDLINE, World, eventually, printed, stop } from "../support/world.js";
+
+/** An installed entrypoint whose programs are stand-ins that note each start. Its app finds no display. */
+async function withCountedStarts(world) {
+  const entry = (await world.json(["config"])).mcpServers["made-refine"];
+  const starts = join(world.folder("", { starts: "" }), "starts");
+  const programs = world.folder("programs");
+  for (const [name, action] of Object.entries({
+    redline: `exec '${REDLINE}' "$@"`,
+    "redline-app": "exit 1",
+  })) {
+    const script = `#!/bin/sh\necho ${name} "$@" >>'${starts}'\n${action}\n`;
+    writeFileSync(join(programs, name), script, { mode: 0o755 });
+  }
+  const file = join(world.redlineHome, "entrypoint.json");
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), programs }));
+  return { command: entry.command, starts: () => readFileSync(starts, "utf8") };
+}
+
+const serveStarts =
+  process.platform === "darwin" ? "redline-app --background\nredline serve\n" : "redline serve\n";
+
+test("ten agents that start together start one broker, which outlives them", async (t) => {
+  const world = World.stopped(t);
+  const env = await world.allowLaunch();
+  const { command, starts } = await withCountedStarts(world);
+  const root = world.project("shop");
+  const agents = await Promise.all(
+    Array.from({ length: 10 }, () => connectAgent(world, root, { command, env })),
+  );
+  await Promise.all(agents.map((agent) => agent.call("get_pending_edits")));
+  const { pid, port, agents: connected } = await world.json(["status"]);
+  assert.deepEqual([starts(), port, connected.length], [serveStarts, world.port, 10]);
+  await Promise.all(agents.map(({ client }) => client.close()));
+  assert.equal((await world.json(["status"])).pid, pid);
+});
+
+test("the broker holds no pipe of its agent's, and is not in its process group or tree", async (t) => {
+  const world = World.stopped(t);
+  const env = { ...world.env, ...(await world.allowLaunch()) };
+  const agent = spawn(ENTRYPOINT, [], { cwd: world.home, env, detached: true, stdio: Array(5).fill("pipe") });
+  world.onClose(() => stop(agent, "SIGKILL"));
+  agent.stdin.write(`${initialize(1)}\n`);
+  await printed(agent, /(serverInfo)/);
+  const { pid } = await eventually(() => world.json(["status"]));
+  const parentOf = (child) => Number(execFileSync("ps", ["-o", "ppid=", "-p", child]));
+  await eventually(() => assert.ok(![parentOf(pid), parentOf(parentOf(pid))].includes(agent.pid)));
+
+  agent.stdio.slice(3).forEach((pipe) => pipe.resume());
+  process.kill(-agent.pid, "SIGKILL");
+  // It comes when the last of the five pipes has closed.
+  await once(agent, "close");
+  assert.equal((await world.json(["status"])).pid, pid);
+});
+
+test("a crashed broker is restarted on its port, and a stopped one when it is called", async (t) => {
+  const world = await World.running(t);
+  const env = await world.allowLaunch();
+  await world.restart();
+  const root = world.project("shop");
+  const page = await pageIn(world, root);
+  // As most agents do, it drops the variable. The stored port is there so that a fault cannot take the default.
+  writeFileSync(join(world.redlineHome, "settings.toml"), "port = 0");
+  const agent = await connectAgent(world, root, { env: { ...env, REDLINE_PORT: "" } });
+  await stop(world.broker, "SIGKILL");
+  const { pid, port } = await eventually(() => world.json(["status"]));
+  assert.equal(port, world.port);
+  const id = await page.send("edit", edit());
+
+  process.kill(pid, "SIGTERM");
+  await eventually(() => assert.ok(!existsSync(join(world.redlineHome, "redline.sock"))));
+  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
+});
+
+test("after redline stop nothing starts it, until the user does or the machine reboots", async (t) => {
+  const world = await World.running(t);
+  const agent = await connectAgent(world, world.project("shop"), { env: await world.allowLaunch() });
+  const farewell = printed(world.broker, /(Stopped by `redline stop`)/);
+  assert.deepEqual(await world.json(["stop"]), { wasRunning: true });
+  await farewell;
+  assert.match(await agent.refusal("list_projects"), /the user has quit it.*`redline serve`/);
+
+  await world.serve();
+  await stop(world.broker);
+  await agent.call("list_projects");
+
+  await world.json(["stop"]);
+  assert.deepEqual(await world.json(["stop"]), { wasRunning: false });
+  writeFileSync(join(world.redlineHome, "quit"), "an earlier boot");
+  await agent.call("list_projects");
+});
+
+test("an app that cannot open its display gives way to serve", async (t) => {
+  const world = World.stopped(t);
+  const env = { ...(await world.allowLaunch()), WAYLAND_DISPLAY: join(world.home, "no-display") };
+  const { command, starts } = await withCountedStarts(world);
+  await (await connectAgent(world, world.project("shop"), { command, env })).call("get_pending_edits");
+  assert.equal(starts(), "redline-app --background\nredline serve\n");
+});
+
+test("a broker that cannot start gives its reason to the agent, and the next call tries again", async (t) => {
+  const world = World.stopped(t);
+  const env = await world.allowLaunch();
+  const squatter = await world.devServer(world.home, { port: world.port });
+  const { command } = (await world.json(["config"])).mcpServers["made-refine"];
+  const agent = await connectAgent(world, world.project("shop"), { command, env });
+  assert.match(await agent.refusal("get_pending_edits"), /not running \(port \d+ is taken by node/);
+  await squatter.stop();
+  await agent.call("get_pending_edits");
+});
