@@ -10,7 +10,7 @@ HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow lint check-macos check-workflow format icons screenshots
+.PHONY: run demo build build-headless bundle test test-slow bench lint check-macos check-workflow format icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
@@ -43,6 +43,10 @@ test-slow: tests/node_modules ui/dist
 	@scripts/ensure rust webkit git chromium
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run test:slow
+
+bench: build-headless
+	@scripts/ensure node python
+	node tests/bench/entrypoint.js
 
 lint: node_modules tests/node_modules ui/dist
 	@scripts/ensure rust rust-linters webkit

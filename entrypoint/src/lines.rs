@@ -16,6 +16,8 @@ pub enum Piece<'a> {
 
 pub struct Lines<R> {
     reader: BufReader<R>,
+    /// How much of the reader's buffer the last piece was.
+    lent: usize,
     piece: Vec<u8>,
     is_inside_long_line: bool,
 }
@@ -23,11 +25,17 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
         let reader = BufReader::with_capacity(BUFFER_BYTES, reader);
-        Self { reader, piece: Vec::new(), is_inside_long_line: false }
+        Self { reader, lent: 0, piece: Vec::new(), is_inside_long_line: false }
     }
 
     /// `None` when the input ends or fails.
     pub fn next(&mut self) -> Option<Piece<'_>> {
+        self.reader.consume(std::mem::take(&mut self.lent));
+        // Most lines lie whole in the buffer, and need no copy.
+        if let Some(end) = self.line_end().filter(|_| !self.is_inside_long_line) {
+            self.lent = end + 1;
+            return Some(Piece::Line(&self.reader.buffer()[..=end]));
+        }
         self.piece.clear();
         self.piece.shrink_to(BUFFER_BYTES);
         let limit = if self.is_inside_long_line { BUFFER_BYTES } else { (MAX_LINE_MIB << 20) + 1 };
@@ -50,11 +58,15 @@ impl<R: Read> Lines<R> {
                 Piece::Line(line) => forward(line, &mut to)?,
                 Piece::Part(bytes) => to.write_all(bytes)?,
             }
-            if memchr::memchr(b'\n', self.reader.buffer()).is_none() {
+            if self.line_end().is_none() {
                 to.flush()?;
             }
         }
         to.flush()
+    }
+
+    fn line_end(&self) -> Option<usize> {
+        memchr::memchr(b'\n', &self.reader.buffer()[self.lent..])
     }
 }
 

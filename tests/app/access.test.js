@@ -27,7 +27,8 @@ for (const [theme, env] of Object.entries(THEMES)) {
     }
 
     await check(/Welcome/);
-    const { ids } = await stage(world);
+    const { ids, agent } = await stage(world);
+    await agent.refusal("get_edit_details");
     await http(world, "/v1/bootstrap", { headers: { origin: "https://shop.example.test" }, body: {} });
     await (await openPage(world, { origin: "http://localhost:1" })).send("edit", edit());
     await check(/1 annotation waits/);
@@ -39,6 +40,7 @@ for (const [theme, env] of Object.entries(THEMES)) {
       [() => popover.press("Choose an agent's form"), /OpenCode/],
       [() => popover.press("Connections:"), /Agent connected/],
       [() => popover.press("Link"), /Link to a folder/],
+      [() => popover.keys("Control+4"), /Recent calls/],
       [() => popover.keys("Control+,"), /Launch at login/],
     ]) {
       await open();

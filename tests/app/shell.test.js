@@ -90,19 +90,48 @@ test("the shortcut can be changed, and launch at login switched on and off", asy
   }
 });
 
-test("the app takes over from redline serve, with its edits and its pages' tokens", async (t) => {
+test("the app takes over from redline serve, with its edits, its pages' tokens and its agents", async (t) => {
   const world = await World.running(t);
   await Desktop.start(world);
-  const page = await pageIn(world, world.project("shop"));
+  const root = world.project("shop");
+  const page = await pageIn(world, root);
   const before = await page.send("edit", edit("before"));
+  // With no display it would start `serve` again, if it saw a gap.
+  const agent = await connectAgent(world, root, { env: { ...(await world.allowLaunch()), DISPLAY: "" } });
+  await agent.call("watch_edits");
+  const watch = agent.call("watch_edits", { timeoutSeconds: 600 });
   const served = once(world.broker, "exit");
   const popover = await Popover.launch(world);
   assert.deepEqual(await served, [0, null]);
-  await popover.hasRows([before, await page.send("edit", edit("after"))]);
+  await popover.shows(/test-agent/, "footer");
+  const after = await page.send("edit", edit("after"));
+  await popover.hasRows([before, after]);
+  assert.deepEqual(idsOf(await watch), [after]);
 
   const second = await world.redline(["serve"], { env: { REDLINE_PORT: "0" } });
   assert.equal(second.code, 1);
   assert.match(second.stderr, /already running/);
+});
+
+test("an agent starts the app with no window, again after a signal, and not after Quit", async (t) => {
+  const world = World.stopped(t);
+  const desktop = await Desktop.start(world);
+  const { command } = (await world.json(["config"])).mcpServers["made-refine"];
+  const agent = await connectAgent(world, world.project("shop"), { command, env: await world.allowLaunch() });
+  const isStopped = () => assert.ok(!existsSync(join(world.redlineHome, "redline.sock")));
+  await eventually(() => agent.call("list_projects"));
+  process.kill((await world.json(["status"])).pid, "SIGTERM");
+  await eventually(isStopped);
+  await eventually(() => agent.call("list_projects"));
+  await desktop.trayShows("idle", "");
+  assert.deepEqual(desktop.windows(), []);
+
+  await desktop.chooseInTray("Quit");
+  await eventually(isStopped);
+  assert.match(await agent.refusal("list_projects"), /the user has quit it/);
+  const app = world.spawn(APP, ["--background"], { env: { REDLINE_PORT: "0" }, withChildren: true });
+  await eventually(() => agent.call("list_projects"));
+  assert.deepEqual((await Promise.all([once(app, "exit"), world.json(["stop"])]))[0], [0, null]);
 });
 
 test("a working redline serve is not stopped for an app whose port is taken", async (t) => {

@@ -109,6 +109,15 @@ test("any line comes back as the same bytes, or as the same JSON with that one k
   const space = fc.constantFrom("", "", "", " ", "\t", "\r");
   const odd = fc.constantFrom("1e999", "-0.0", '"\\ud83c"', '"\\u0000"', "[".repeat(300) + "]".repeat(300));
   const value = fc.oneof(fc.json({ maxDepth: 3, stringUnit: "binary" }), odd);
+  const run = (pieces, size) =>
+    fc.array(fc.constantFrom(...pieces), { size }).map((chosen) => chosen.join(""));
+  const nearlyJson = fc.oneof(
+    run([..."{}[],:-+.019eE \f", '""', '"a":', "true", "nul", "null"], "xsmall"),
+    run([..."-+.019eE"], "xsmall"),
+    run([..."aaaaaaé", '\\"', '\\"', '\\"', "\\\\", "\\n", "\\/", "\\u00e9"], "medium").chain((start) =>
+      run([...'a"\\u0\t\x7f'], "xsmall").map((end) => `"${start}${end}"`),
+    ),
+  );
   const escaped = (name) => `"\\u00${name.charCodeAt(0).toString(16)}${name.slice(1)}"`;
   const member = (name, values) =>
     fc
@@ -127,6 +136,8 @@ test("any line comes back as the same bytes, or as the same JSON with that one k
     .oneof(
       value,
       pretty,
+      nearlyJson,
+      nearlyJson,
       prose,
       prose.map((words) => `{"a":"${words}"}`),
     )
@@ -143,7 +154,10 @@ test("any line comes back as the same bytes, or as the same JSON with that one k
     [member("content", mostly(items, value))],
     [member("isError", flag), member("structuredContent", value)],
   );
-  const message = object([member("id", value), member("result", mostly(result, value))], []);
+  const message = object(
+    [member("id", mostly(value, nearlyJson)), member("result", mostly(result, value))],
+    [],
+  );
   const damaged = fc
     .tuple(message, fc.nat(), fc.nat(2), fc.constantFrom("", ",", '"', "\\", "}", "]", ":", "\0"))
     .map(

@@ -49,10 +49,8 @@ impl Launcher {
         let Some(program) = self.own_program.as_ref().filter(|_| is_due) else { return };
         let mut command = Command::new(program);
         command.arg(SUBCOMMAND).stderr(Stdio::null());
-        if self.has_met_broker
-            && let Some(port) = Holder::read(home).and_then(|holder| holder.port)
-        {
-            command.env("REDLINE_PORT", port);
+        if let Some(holder) = Holder::read(home).filter(|_| self.has_met_broker) {
+            command.env("REDLINE_PORT", holder.port.unwrap_or_default());
         }
         self.is_running = true;
         let events = events.clone();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { age, reveal } from "./words";
+import { age, duration, reveal } from "./words";
 
 test("hidden characters show, and writing stays as it is", () => {
   expect(reveal("a\u202eb\u{e0041}\u001b")).toBe("a\\u{202e}b\\u{e0041}\\u{1b}");
@@ -14,4 +14,8 @@ test.each([
   [15 * 86_400_000, "2 weeks ago"],
 ])("an age of %i ms reads %s", (elapsed, words) => {
   expect(age(new Date(0).toISOString(), elapsed, "long")).toBe(words);
+});
+
+test("a duration changes its unit where rounding would give it another digit", () => {
+  expect([0.04, 9.96, 999.6, 600_000].map(duration)).toEqual(["0.0 ms", "10 ms", "1.0 s", "600 s"]);
 });

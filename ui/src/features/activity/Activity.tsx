@@ -36,7 +36,7 @@ export function Activity({ onBack }: { onBack: () => void }): ReactNode {
         </EmptyState>
       ) : data.tools.length === 0 ? (
         <EmptyState icon={Pulse} title={`No calls in the last ${STRETCH[period]}`}>
-          <p>Agents’ tool calls show here, to Redline and to the servers that it wraps.</p>
+          <p>Calls to Redline’s tools and to wrapped servers show here.</p>
         </EmptyState>
       ) : (
         <>

@@ -1,16 +1,14 @@
 //! Finds values in a line of JSON by their place, so that a change can be spliced in.
 //!
 //! Nothing is built, so `1e999`, a lone surrogate and any depth are read like everything else.
-//! `serde_json` checks each value; this walks only the levels that a caller asks for.
+//! With `serde_json` doing the reading, `wrap` takes about twice as long over a line.
+
+mod grammar;
+mod strings;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
-
-use serde::Deserializer as _;
-use serde::de::{IgnoredAny, Visitor};
-use serde_json::Deserializer;
 
 /// A valid value, where it stands in its line.
 #[derive(Clone, Copy)]
@@ -44,7 +42,7 @@ impl<'a> Json<'a> {
 
     /// What a string says, with U+FFFD for a lone surrogate.
     pub fn string(self) -> Option<Cow<'a, str>> {
-        let inside = self.text().strip_prefix('"')?.strip_suffix('"')?;
+        let inside = self.inside_quotes()?;
         match inside.contains('\\') {
             true => self.unescape(|_| char::REPLACEMENT_CHARACTER.into()).map(Cow::Owned),
             false => Some(inside.into()),
@@ -53,7 +51,7 @@ impl<'a> Json<'a> {
 
     /// What a string says, with each lone surrogate as `spell` writes it.
     pub fn unescape(self, spell: fn(u16) -> String) -> Option<String> {
-        Deserializer::from_str(self.text()).deserialize_bytes(Unescaped(spell)).ok()
+        strings::unescape(self.inside_quotes()?, spell)
     }
 
     /// Of keys that repeat the last counts, as in JavaScript.
@@ -90,33 +88,12 @@ impl<'a> Json<'a> {
         places
     }
 
+    fn inside_quotes(self) -> Option<&'a str> {
+        self.text().strip_prefix('"')?.strip_suffix('"')
+    }
+
     fn scanner(self) -> Scanner<'a> {
         Scanner { line: self.line, at: self.start }
-    }
-}
-
-/// `serde_json` reads a lone surrogate only into bytes, as the three that UTF-8 forbids.
-struct Unescaped(fn(u16) -> String);
-
-impl Visitor<'_> for Unescaped {
-    type Value = String;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a string")
-    }
-
-    fn visit_bytes<E: serde::de::Error>(self, mut bytes: &[u8]) -> Result<String, E> {
-        let mut text = String::with_capacity(bytes.len());
-        loop {
-            let (valid, rest) = match str::from_utf8(bytes) {
-                Ok(rest) => return Ok(text + rest),
-                Err(error) => bytes.split_at(error.valid_up_to()),
-            };
-            let [_, high, low, after @ ..] = rest else { return Err(E::custom("not UTF-8")) };
-            text += &String::from_utf8_lossy(valid);
-            text += &self.0(0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f));
-            bytes = after;
-        }
     }
 }
 
@@ -135,9 +112,7 @@ impl<'a> Scanner<'a> {
     pub fn value(&mut self) -> Option<Json<'a>> {
         self.peek()?;
         let start = self.at;
-        let mut values = Deserializer::from_str(&self.line[start..]).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        self.at += values.byte_offset();
+        self.at = self.line.len() - grammar::skip_value(self.rest())?.len();
         Some(Json { line: self.line, start, end: self.at })
     }
 
@@ -184,12 +159,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.line.as_bytes().get(self.at)? {
-                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
-                byte => return Some(byte),
-            }
-        }
+        self.at = self.line.len() - grammar::skip_space(self.rest()).len();
+        self.rest().first().copied()
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.line.as_bytes()[self.at..]
     }
 }
 
