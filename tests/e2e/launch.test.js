@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { connectAgent, idsOf } from "../support/agent.js";
+import { ERAS, connectAgent, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { initialize } from "../support/rpc.js";
 import { ENTRYPOINT, REDLINE, World, eventually, printed, stop } from "../support/world.js";
@@ -83,6 +83,21 @@ test("a crashed broker is restarted on its port, and a stopped one when it is ca
   assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
 });
 
+test("agents work on while every broker that they start is killed", async (t) => {
+  const world = World.stopped(t);
+  const [env, root] = [await world.allowLaunch(), world.project("shop")];
+  const agents = await Promise.all(ERAS.map((era) => connectAgent(world, root, { era, env })));
+  await agents[0].call("list_projects");
+  const page = await pageIn(world, root);
+  for (let round = 0; round < 5; round++) {
+    const watches = agents.map((agent) => agent.call("watch_edits", { timeoutSeconds: 600 }));
+    process.kill((await world.json(["status"])).pid, "SIGKILL");
+    await Promise.all(agents.map((agent) => agent.call("list_projects")));
+    const id = await page.send("edit", edit(`button${round}`));
+    assert.deepEqual((await Promise.all(watches)).map(idsOf), [[id], [id]]);
+  }
+});
+
 test("after redline stop nothing starts it, until the user does or the machine reboots", async (t) => {
   const world = await World.running(t);
   const agent = await connectAgent(world, world.project("shop"), { env: await world.allowLaunch() });
@@ -109,13 +124,18 @@ test("an app that cannot open its display gives way to serve", async (t) => {
   assert.equal(starts(), "redline-app --background\nredline serve\n");
 });
 
-test("a broker that cannot start gives its reason to the agent, and the next call tries again", async (t) => {
+test("a broker that cannot start gives its reason to the agent, and the next call keeps trying", async (t) => {
   const world = World.stopped(t);
   const env = await world.allowLaunch();
   const squatter = await world.devServer(world.home, { port: world.port });
   const { command } = (await world.json(["config"])).mcpServers["made-refine"];
   const agent = await connectAgent(world, world.project("shop"), { command, env });
   assert.match(await agent.refusal("get_pending_edits"), /not running \(port \d+ is taken by node/);
+  rmSync(join(world.redlineHome, "launch.log"));
+  const waiting = agent.call("get_pending_edits");
+  await eventually(() =>
+    assert.match(readFileSync(join(world.redlineHome, "launch.log"), "utf8"), /is taken/),
+  );
   await squatter.stop();
-  await agent.call("get_pending_edits");
+  await waiting;
 });

@@ -73,7 +73,10 @@ export class Popover {
       [...document.querySelectorAll(selector)].find(
         (element) =>
           element.checkVisibility({ visibilityProperty: true }) &&
-          (!name || `${(element.ariaLabel ?? element.innerText).trim()} `.startsWith(`${name} `)),
+          (!name ||
+            `${(element.ariaLabel ?? element.innerText).trim().replace(/\s+/g, " ")} `.startsWith(
+              `${name} `,
+            )),
       );
     return eventually(async () => {
       const element = await this.evaluate(look, selector, name);

@@ -63,11 +63,6 @@ impl Launcher {
         });
     }
 
-    /// For a fault that no launch would mend.
-    pub fn give_up(&mut self, failure: String) {
-        (self.due, self.failure) = (None, Some(failure));
-    }
-
     pub fn ended(&mut self, failure: Option<String>) {
         (self.is_running, self.failure) = (false, failure);
     }

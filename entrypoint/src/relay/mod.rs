@@ -14,7 +14,7 @@ use std::{process, thread};
 
 use launcher::Launcher;
 use link::Link;
-use redline_ipc::{ConnectError, Directions, Home};
+use redline_ipc::{Directions, Home};
 use session::{Heard, Request, Session};
 
 use crate::Failure;
@@ -27,6 +27,7 @@ const CALL_PATIENCE: Duration = Duration::from_secs(5);
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(3);
 /// Whoever stopped the broker may be about to start it again.
 const RELAUNCH_DELAY: Duration = Duration::from_millis(500);
+const LAUNCH_RETRY: Duration = Duration::from_secs(1);
 const QUICK_REDIAL: Duration = Duration::from_millis(20);
 const IDLE_REDIAL: Duration = Duration::from_secs(1);
 /// A broker whose answer is this late gets a ping, in case it is frozen.
@@ -130,6 +131,10 @@ impl Relay {
             Event::LaunchEnded(failure) => {
                 self.launcher.ended(failure);
                 self.next_dial = Instant::now();
+                // What stood in its way may pass while a call still waits.
+                if self.link.is_none() && self.session.open().iter().any(|request| request.method == CALL) {
+                    self.launcher.ask(self.next_dial + LAUNCH_RETRY);
+                }
             }
         }
         Ok(())
@@ -196,10 +201,9 @@ impl Relay {
             || self.launcher.is_under_way()
             || !self.session.open().is_empty();
         self.next_dial = Instant::now() + if is_urgent { QUICK_REDIAL } else { IDLE_REDIAL };
-        let stream = match redline_ipc::connect(&self.home, &self.session.greeting()) {
-            Ok(stream) => stream,
-            Err(ConnectError::NotRunning(_)) => return self.launcher.launch_if_due(&self.home, &self.events),
-            Err(unreachable) => return self.launcher.give_up(unreachable.to_string()),
+        // Whatever the fault, a launch either mends it or names it.
+        let Ok(stream) = redline_ipc::connect(&self.home, &self.session.greeting()) else {
+            return self.launcher.launch_if_due(&self.home, &self.events);
         };
         self.links_made += 1;
         self.link = Link::open(stream, self.links_made, self.events.clone()).ok();

@@ -64,7 +64,11 @@ pub fn connect(home: &Home, greeting: &Greeting) -> Result<UnixStream, ConnectEr
         Ok(stream)
     };
     dial().map_err(|reason| match reason.kind() {
-        ErrorKind::NotFound | ErrorKind::ConnectionRefused => ConnectError::NotRunning(socket),
+        // The last two are from a broker that ends at this very moment.
+        ErrorKind::NotFound
+        | ErrorKind::ConnectionRefused
+        | ErrorKind::ConnectionReset
+        | ErrorKind::BrokenPipe => ConnectError::NotRunning(socket),
         _ => ConnectError::Unreachable { socket, reason },
     })
 }
