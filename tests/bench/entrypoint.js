@@ -12,6 +12,7 @@ const PEER = "mcpbridge-wrapper==0.5.0";
 const ENTRYPOINT = join(TARGET, "release/redline-mcp");
 const ROUNDS = 7;
 const STREAMED_LINES = 20_000;
+const RECORDED_CALLS = 5000;
 const ROUND_TRIPS = 2000;
 const LINE_BYTES = 1024;
 
@@ -79,6 +80,11 @@ async function measureWrappers(world) {
     return median(trips);
   };
   work["MB at the peak"] = peakMegabytes;
+  const calledLine = (_, id) => `${call(id, "build")}\n${LINES.JSON.replace('"id":1', `"id":${id}`)}`;
+  const calls = Buffer.from(Array.from({ length: RECORDED_CALLS }, calledLine).join(""));
+  work["µs a request, its result and its record"] = async (child) =>
+    (await exchange(child, calls, 2 * RECORDED_CALLS)).micros / RECORDED_CALLS;
+  work["MB at the peak, with records"] = peakMegabytes;
 
   const table = {};
   for (const [name, measure] of Object.entries(work)) {

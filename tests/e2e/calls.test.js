@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { Conversation, call, cancel, initialize, SLOPPY_SERVER } from "../support/rpc.js";
-import { World, assertFails, eventually, filesIn, stop } from "../support/world.js";
+import { World, assertFails, eventually, filesIn, freeze, stop } from "../support/world.js";
 
 async function audit(world, ...args) {
   const { stdout } = await world.redline(["audit", "--json", ...args]);
@@ -102,7 +102,7 @@ test("wrap records with whichever broker runs, and a frozen one holds up nothing
     await eventually(async () => assert.deepEqual(await counts(world), [["mine", "build", calls, 0]]));
   }
 
-  world.broker.kill("SIGSTOP");
+  await freeze(world.broker.pid);
   // Far more than the socket and the queue hold.
   wrap.send(...Array.from({ length: 30_000 }, (_, number) => call(10 + number, "build")));
   assert.deepEqual([await wrap.end(), wrap.lines.length], [[0, null], 30_004]);

@@ -11,7 +11,7 @@ import { setTimeout } from "node:timers/promises";
 import { ERAS, connectAgent, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { Conversation, call, cancel, initialize, request } from "../support/rpc.js";
-import { World, eventually, stop } from "../support/world.js";
+import { World, eventually, freeze, stop } from "../support/world.js";
 
 const HOW_TO_START = /open the Redline app or run `redline serve`/;
 
@@ -30,7 +30,7 @@ for (const era of ERAS) {
       const watch = agent.call("watch_edits", { timeoutSeconds: 600 });
       await agent.call("get_pending_edits");
       // Frozen first in some rounds, so that the calls are certain to be open.
-      if (round % 2) world.broker.kill("SIGSTOP");
+      if (round % 2) await freeze(world.broker.pid);
       const calls = Array.from({ length: 10 }, () => agent.call("get_pending_edits"));
       await setTimeout(round * 3);
       await world.restart("SIGKILL");
@@ -181,7 +181,7 @@ test("an agent that is slow to redial keeps its claim, and one that has ended do
   await ended.call("acknowledge_edit", { id: ids[1] });
   await ended.client.close();
 
-  process.kill(slow.client.transport.pid, "SIGSTOP");
+  await freeze(slow.client.transport.pid);
   await world.restart("SIGKILL");
   const { results } = await quick
     .call("acknowledge_edit", { ids })
@@ -200,7 +200,7 @@ test("a frozen broker gives a tool error, and a watch that it refused loses noth
   const root = world.project("shop");
   const id = await (await pageIn(world, root)).send("edit", edit());
   const agent = await connectAgent(world, root);
-  world.broker.kill("SIGSTOP");
+  await freeze(world.broker.pid);
   const [sentence, newcomer] = await Promise.all([agent.refusal("watch_edits"), connectAgent(world, root)]);
   assert.match(sentence, /does not answer/);
   assert.deepEqual(newcomer.tools, agent.tools);

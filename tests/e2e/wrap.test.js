@@ -1,23 +1,19 @@
 // `wrap` between a client and a server: the flags, the hint, and the server's process.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { Conversation, call, cancel, initialize, request, SLOPPY_SERVER } from "../support/rpc.js";
-import { ENTRYPOINT, World, assertFails, eventually } from "../support/world.js";
+import { ENTRYPOINT, World, assertFails, eventually, stateOf } from "../support/world.js";
 
 const wrapping = (t, command, flags = []) =>
   new Conversation(World.stopped(t), ["wrap", ...flags, "--", ...command]);
 const shell = (script) => ["sh", "-c", script];
 
 /** A process that has ended may wait for a long time to be collected. */
-function hasEnded(pid) {
-  const listed = execFileSync("sh", ["-c", `ps -o stat= -p ${pid} || true`], { encoding: "utf8" });
-  assert.match(listed, /^(Z.*)?\s*$/);
-}
+const hasEnded = (pid) => assert.match(stateOf(pid), /^(Z|$)/);
 
 test("the official client rejects a server that omits structuredContent, and accepts it through wrap", async (t) => {
   const world = World.stopped(t);

@@ -1,7 +1,7 @@
 // A throwaway machine for one test: its own HOME, its own Redline on a free port, and projects in it.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   mkdirSync,
@@ -191,6 +191,17 @@ export async function stop(child, signal = "SIGTERM") {
   if (child.exitCode !== null || child.signalCode !== null) return;
   child.kill(signal);
   await once(child, "exit");
+}
+
+/** The state that `ps` shows, or "" for a process that has gone. */
+export function stateOf(pid) {
+  return spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim();
+}
+
+/** A process runs on for a moment after the signal is sent. */
+export async function freeze(pid) {
+  process.kill(pid, "SIGSTOP");
+  await eventually(() => assert.match(stateOf(pid), /^T/));
 }
 
 /** Resolves with the first group of `pattern` once the child has printed it. */

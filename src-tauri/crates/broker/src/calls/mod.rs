@@ -16,7 +16,7 @@ use tally::Tally;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::model::{Activity, CallOutcome, Period, ToolCall};
-use crate::store::calls::History;
+use crate::store::calls::{History, MAX_CALLS};
 use crate::{Clock, Error, Result, Time, text};
 
 const MAX_LIVE: usize = 10_000;
@@ -50,7 +50,9 @@ impl Drop for Joined {
 impl Calls {
     pub(crate) fn open(history: PathBuf, audit: PathBuf, clock: Clock) -> Self {
         let (mut history, mut live) = (History::at(history), VecDeque::new());
-        if let Err(error) = history.scan(Period::Hour.start(clock()), |call| keep_live(&mut live, call)) {
+        if let Err(error) =
+            history.scan(MAX_LIVE as u32, Period::Hour.start(clock()), |call| keep_live(&mut live, call))
+        {
             tracing::warn!(%error, "earlier calls are not counted");
         }
         let (jobs, queue) = mpsc::channel(MAX_BACKLOG);
@@ -95,7 +97,7 @@ impl Calls {
             }
         }
         let read = move |history: &mut History| {
-            history.scan(period.start(now), |call| tally.add(call)).map(|()| tally.finish())
+            history.scan(MAX_CALLS, period.start(now), |call| tally.add(call)).map(|()| tally.finish())
         };
         self.after_writing(read).await?
     }

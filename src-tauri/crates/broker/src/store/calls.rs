@@ -11,7 +11,7 @@ use crate::{Error, Result, Time};
 
 const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("../../migrations/calls/001_initial.sql"))];
 /// Keeps a runaway client from filling the disk.
-const MAX_CALLS: i64 = 1_000_000;
+pub(crate) const MAX_CALLS: u32 = 1_000_000;
 
 pub(crate) struct History {
     path: PathBuf,
@@ -41,16 +41,17 @@ impl History {
         })
     }
 
-    /// Oldest first.
-    pub fn scan(&mut self, since: Time, mut each: impl FnMut(ToolCall)) -> Result<()> {
+    /// Those of the `latest` calls that ended at `since` or later, oldest first.
+    pub fn scan(&mut self, latest: u32, since: Time, mut each: impl FnMut(ToolCall)) -> Result<()> {
         if !self.path.exists() {
             return Ok(());
         }
         self.with_db(|db| {
             let mut select = db.prepare_cached(
-                "SELECT at, server, client, tool, duration_ms, outcome FROM calls WHERE at >= ? ORDER BY at, number",
+                "SELECT at, server, client, tool, duration_ms, outcome FROM calls
+                 WHERE number > (SELECT max(number) FROM calls) - ? AND at >= ? ORDER BY at, number",
             )?;
-            let mut rows = select.query([since])?;
+            let mut rows = select.query(params![latest, since])?;
             while let Some(row) = rows.next()? {
                 let (time, server, client, tool, duration_ms, outcome) = row.try_into()?;
                 each(ToolCall { time, server, client, tool, duration_ms, outcome });

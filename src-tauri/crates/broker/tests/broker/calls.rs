@@ -69,8 +69,10 @@ async fn a_call_leaves_each_period_in_turn_and_then_the_history() {
 
 #[tokio::test]
 async fn an_hour_too_busy_for_memory_is_still_counted_whole() {
-    let world = World::new();
+    let mut world = World::new();
     (0..10_500).for_each(|_| record(&world, "build", 1, CallOutcome::Ok));
+    assert_eq!(count(&world, Period::Hour).await, 10_500);
+    world.restart();
     assert_eq!(count(&world, Period::Hour).await, 10_500);
 }
 
