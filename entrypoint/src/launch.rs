@@ -1,6 +1,6 @@
 //! Starts a broker that belongs to no agent.
 //!
-//! A relay runs this as a short process of its own. The broker is that one's child, so it is in no
+//! A relay or a wait runs this as a short process of its own. The broker is that one's child, so it is in no
 //! agent's session, process group or process tree. Stdout says why it did not start.
 
 use std::fs::{self, File};
@@ -12,13 +12,35 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use redline_ipc::{Directions, Home, folder_of, has_quit, launch_turn};
+use redline_ipc::{Directions, Holder, Home, folder_of, has_quit, launch_turn};
 
 use crate::Failure;
 
 pub const SUBCOMMAND: &str = "launch-broker";
+/// Whoever stopped the broker may be about to start it again.
+pub const RELAUNCH_DELAY: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(5);
+
+/// `None` if launching is off. Ask at the start: Linux no longer gives the path once an update has replaced the file.
+pub fn own_program() -> Option<PathBuf> {
+    let is_allowed = env::var_os("REDLINE_NO_LAUNCH").is_none_or(|value| value.is_empty() || value == "0");
+    env::current_exe().ok().filter(|_| is_allowed)
+}
+
+/// Runs [`run`] in a process of its own. A broker that is started again gets the port that it had.
+pub fn through(own_program: &Path, home: &Home, is_again: bool) -> Result<(), String> {
+    let mut command = Command::new(own_program);
+    command.arg(SUBCOMMAND).stderr(Stdio::null());
+    if let Some(holder) = Holder::read(home).filter(|_| is_again) {
+        command.env("REDLINE_PORT", holder.port.unwrap_or_default());
+    }
+    match command.output() {
+        Ok(output) if output.status.success() => Ok(()),
+        Ok(output) => Err(String::from_utf8_lossy(&output.stdout).into_owned()),
+        Err(reason) => Err(format!("cannot run {} ({reason})", own_program.display())),
+    }
+}
 
 pub fn run() -> Result<ExitCode, Failure> {
     let Err(cause) = detach().and_then(|()| launch(&Home::from_env()?)) else { return Ok(ExitCode::SUCCESS) };

@@ -8,6 +8,7 @@ mod launch;
 mod lines;
 mod message;
 mod relay;
+mod wait;
 mod wrap;
 
 use std::error::Error;
@@ -24,7 +25,9 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => {
             warn(format!("{error}; see `redline-mcp --help`"));
-            return ExitCode::from(2);
+            // Status 2 would wake Claude Code, again after each turn.
+            let is_hook = std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"--hook"));
+            return ExitCode::from(if is_hook { 1 } else { 2 });
         }
     };
     run(command).unwrap_or_else(|error| {
@@ -39,6 +42,7 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Version => writeln!(io::stdout(), "redline-mcp {}", env!("CARGO_PKG_VERSION"))?,
         Command::Relay { project } => relay::run(project)?,
         Command::Wrap(options) => return wrap::run(options),
+        Command::Wait(options) => return wait::run(options),
         Command::Launch => return launch::run(),
     }
     Ok(ExitCode::SUCCESS)

@@ -18,6 +18,7 @@ use redline_ipc::{Directions, Home};
 use session::{Heard, Request, Session};
 
 use crate::Failure;
+use crate::launch::RELAUNCH_DELAY;
 use crate::lines::{Lines, Piece, unbuffered_stdout};
 use crate::message::CALL;
 
@@ -25,8 +26,6 @@ use crate::message::CALL;
 const CALL_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a handshake or a list waits for a broker that is on its way, whose tools may be newer.
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(3);
-/// Whoever stopped the broker may be about to start it again.
-const RELAUNCH_DELAY: Duration = Duration::from_millis(500);
 const LAUNCH_RETRY: Duration = Duration::from_secs(1);
 const QUICK_REDIAL: Duration = Duration::from_millis(20);
 const IDLE_REDIAL: Duration = Duration::from_secs(1);

@@ -1,10 +1,9 @@
 //! What the agent has said that a new broker must hear again.
 
 use std::collections::VecDeque;
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use redline_ipc::{AgentGreeting, Greeting, MEMO_KEY};
 
@@ -54,19 +53,7 @@ pub fn ping() -> Vec<u8> {
 
 impl Session {
     pub fn new(project: Option<OsString>) -> Self {
-        let text = |value: Option<OsString>| value.map(|value| value.to_string_lossy().into_owned());
-        let pid = std::process::id();
-        // Process ids are reused; the start time tells two holders apart.
-        let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let greeting = AgentGreeting {
-            agent_id: format!("{pid}-{:x}", started.as_micros()),
-            pid,
-            project_flag: text(project),
-            claude_project_dir: text(env::var_os("CLAUDE_PROJECT_DIR")),
-            workspace_folder_paths: text(env::var_os("WORKSPACE_FOLDER_PATHS")),
-            working_directory: text(env::current_dir().ok().map(Into::into)),
-            ..AgentGreeting::default()
-        };
+        let greeting = AgentGreeting::own(project);
         let (memo, handshake, initialized, open, asked) = Default::default();
         Self { greeting, memo, handshake, initialized, open, asked }
     }

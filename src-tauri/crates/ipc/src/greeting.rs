@@ -1,11 +1,14 @@
 use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Home;
+use crate::{Home, WaitGreeting};
 
 /// Alone in a result's `_meta`: words that the entrypoint takes out, keeps, and greets the next broker with.
 ///
@@ -24,6 +27,8 @@ pub enum Greeting {
     Control,
     /// [`CallRecord`](crate::CallRecord)s follow, one on a line.
     Calls,
+    /// [`WaitNews`](crate::WaitNews) comes back, one on a line.
+    Wait(WaitGreeting),
 }
 
 /// What an entrypoint knows about its agent. These are bare facts: the broker weighs them.
@@ -44,6 +49,28 @@ pub struct AgentGreeting {
     /// By id, how long each request that follows has been open already.
     #[serde(default)]
     pub waited_ms: BTreeMap<String, u64>,
+}
+
+impl AgentGreeting {
+    /// The facts of this process.
+    pub fn own(project_flag: Option<OsString>) -> Self {
+        let text = |value: Option<OsString>| value.map(|value| value.to_string_lossy().into_owned());
+        let pid = std::process::id();
+        Self {
+            // Process ids are reused; the start time tells two holders apart.
+            agent_id: format!("{pid}-{:x}", epoch_us()),
+            pid,
+            project_flag: text(project_flag),
+            claude_project_dir: text(env::var_os("CLAUDE_PROJECT_DIR")),
+            workspace_folder_paths: text(env::var_os("WORKSPACE_FOLDER_PATHS")),
+            working_directory: text(env::current_dir().ok().map(Into::into)),
+            ..Self::default()
+        }
+    }
+}
+
+pub fn epoch_us() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64
 }
 
 #[derive(Debug, thiserror::Error)]

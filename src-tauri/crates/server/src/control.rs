@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use redline_broker::model::{AgentOverview, Period, ProjectOverview, RefusedOrigin, Stats};
+use redline_broker::model::{AgentOverview, Attendance, Period, ProjectOverview, RefusedOrigin, Stats};
 use redline_broker::{Action, Actor, Broker, Caller, Clue, Error, Filter, Origin, Paging, json};
 use redline_ipc::{ConnectError, Greeting, Home};
 use serde::de::DeserializeOwned;
@@ -26,6 +26,7 @@ pub enum Call {
     Dismiss { project: Project, ids: Vec<String> },
     Reopen { project: Project, ids: Vec<String> },
     Reply { project: Project, id: String, message: String },
+    Pause { project: Project, paused: bool },
     Allow { origin: String, allowed: bool },
     Link { origin: String, folder: PathBuf, forced: bool },
     Unlink { origin: String },
@@ -54,6 +55,9 @@ pub struct Status {
     pub home: String,
     pub projects: Vec<ProjectOverview>,
     pub agents: Vec<AgentOverview>,
+    /// A Redline that is still running may be older than this command.
+    #[serde(default)]
+    pub attendance: Vec<Attendance>,
     pub refused_origins: Vec<RefusedOrigin>,
 }
 
@@ -108,6 +112,7 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             home: instance.home.path().display().to_string(),
             projects: broker.projects(None).await?.projects,
             agents: broker.agents(),
+            attendance: broker.attendance().await?,
             refused_origins: broker.refused_origins(),
         }),
         Call::Stop => {
@@ -131,6 +136,7 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
         Call::Reply { project, id, message } => {
             ok(broker.apply(&user(broker, project).await?, vec![id], Action::Reply { message }).await?)
         }
+        Call::Pause { project, paused } => ok(broker.set_paused(&user(broker, project).await?, paused).await?),
         Call::Allow { origin, allowed } => {
             let origin = Origin::from_address(&origin)?;
             ok(OriginChange {

@@ -11,6 +11,7 @@ pub mod process;
 pub mod settings;
 mod socket;
 mod takeover;
+mod waiting;
 
 use std::fs::File;
 use std::io;

@@ -1,4 +1,4 @@
-//! The local socket. A connection's first line says whether MCP, a control call or call records follow.
+//! The local socket. A connection's first line says whether MCP, a control call, a wait or call records follow.
 
 use std::io;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufR
 use tokio::net::{UnixListener, UnixStream};
 use tokio::task::JoinSet;
 
-use crate::{Instance, control, mcp};
+use crate::{Instance, control, mcp, waiting};
 
 const MAX_LINE_BYTES: u64 = 1024 * 1024;
 /// Accepting fails when the process is out of file handles, and retrying at once would spin.
@@ -46,6 +46,7 @@ async fn converse(stream: UnixStream, instance: Instance) -> io::Result<()> {
             let answer = control::answer(&instance, read_message(&mut reader).await).await;
             writer.write_all(answer.as_bytes()).await
         }
+        Greeting::Wait(greeting) => waiting::serve(instance.broker, greeting, reader, writer).await,
         Greeting::Calls => {
             while !reader.fill_buf().await?.is_empty() {
                 record(instance.broker.calls(), &read_message(&mut reader).await?);

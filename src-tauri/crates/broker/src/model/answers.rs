@@ -120,7 +120,7 @@ pub struct Step {
     pub note: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProjectName {
     pub id: ProjectId,
@@ -160,7 +160,7 @@ pub struct Related {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Watch {
-    pub annotations: Vec<Summary>,
+    pub annotations: Vec<Watched>,
     pub cursor: String,
     pub timed_out: bool,
     /// Marks of these annotations, by which a later broker knows that the agent has had them.
@@ -168,6 +168,46 @@ pub struct Watch {
     pub memo: String,
     #[serde(flatten)]
     pub surroundings: Surroundings,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Watched {
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Empty unless the watch has claimed it.
+    #[serde(flatten)]
+    #[schemars(with = "Option<Work>")]
+    pub work: Map<String, Value>,
+}
+
+/// The part of the details that is needed to act.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Work {
+    pub changes: Vec<StyleChange>,
+    pub text_change: Option<TextChange>,
+    pub move_intent: Option<MoveIntent>,
+    pub thread: Vec<Message>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deleted: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<Page>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<AnnotationId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_context: Option<SourceContext>,
+    /// These two only when the element was not found in the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<Element>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub react_stack: Option<Vec<Frame>>,
+    /// Only for a selection, which nothing else describes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub export_markdown: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truncated: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

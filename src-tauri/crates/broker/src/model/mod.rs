@@ -1,6 +1,7 @@
 //! The one typed model that every overlay dialect is read into, and the answers made from it.
 
 mod answers;
+mod attendance;
 mod calls;
 mod content;
 mod evidence;
@@ -11,6 +12,7 @@ mod review;
 mod typescript;
 
 pub use answers::*;
+pub use attendance::*;
 pub use calls::*;
 pub use content::*;
 pub use evidence::*;

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Status, Verdict};
+use super::{AgentState, Status, Verdict};
 use crate::{AnnotationId, Time};
 
 /// The page as the user saw it.
@@ -45,7 +45,9 @@ pub enum ColorScheme {
 #[serde(rename_all = "camelCase")]
 pub struct PageState {
     pub is_linked: bool,
-    pub has_agent: bool,
+    pub is_paused: bool,
+    pub agent: AgentState,
+    pub prompt: &'static str,
     pub waiting: u32,
     pub working: u32,
     pub questions: Vec<Question>,

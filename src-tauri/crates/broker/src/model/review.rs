@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ProjectName, Source, Status, Verdict};
+use super::{Attendance, ProjectName, Source, Status, Verdict};
 use crate::{AnnotationId, SessionId, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -83,6 +83,8 @@ pub struct Overview {
     pub open: u32,
     pub last_page: Option<PageName>,
     pub agents: Vec<ConnectedAgent>,
+    /// Only the active ones.
+    pub projects: Vec<Attendance>,
     pub unlinked: Vec<UnlinkedPage>,
     pub refused: Vec<RefusedPage>,
     pub allowed: Vec<String>,

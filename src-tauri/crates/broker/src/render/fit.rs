@@ -16,8 +16,11 @@ const NAME_CHARS: usize = 60;
 
 /// Whole if it fits. Otherwise it is cut where that costs the least, and `truncated` names the places.
 pub fn fit_details(details: &Details) -> Value {
-    let whole = json::to_value(details);
-    if json::size(&whole) <= ANSWER_BYTES {
+    fit(json::to_value(details), ANSWER_BYTES)
+}
+
+pub(crate) fn fit(whole: Value, bytes: usize) -> Value {
+    if json::size(&whole) <= bytes {
         return whole;
     }
     let cut = |string_bytes, extra_items, items| {
@@ -26,17 +29,17 @@ pub fn fit_details(details: &Details) -> Value {
         value["truncated"] = cutter.names.into();
         value
     };
-    largest_that_fits(USEFUL_STRING_BYTES, |string_bytes| cut(string_bytes, usize::MAX, usize::MAX))
-        .or_else(|| largest_that_fits(0, |extra_items| cut(USEFUL_STRING_BYTES, extra_items, usize::MAX)))
-        .or_else(|| largest_that_fits(SHORTEST_STRING_BYTES, |string_bytes| cut(string_bytes, 0, usize::MAX)))
-        .or_else(|| largest_that_fits(1, |items| cut(SHORTEST_STRING_BYTES, 0, items)))
+    largest_that_fits(bytes, USEFUL_STRING_BYTES, |string_bytes| cut(string_bytes, usize::MAX, usize::MAX))
+        .or_else(|| largest_that_fits(bytes, 0, |extra_items| cut(USEFUL_STRING_BYTES, extra_items, usize::MAX)))
+        .or_else(|| largest_that_fits(bytes, SHORTEST_STRING_BYTES, |string_bytes| cut(string_bytes, 0, usize::MAX)))
+        .or_else(|| largest_that_fits(bytes, 1, |items| cut(SHORTEST_STRING_BYTES, 0, items)))
         .unwrap_or_else(|| cut(SHORTEST_STRING_BYTES, 0, 0))
 }
 
-fn largest_that_fits(smallest: usize, cut_at: impl Fn(usize) -> Value) -> Option<Value> {
-    let fitted = |limit| Some(cut_at(limit)).filter(|value| json::size(value) <= ANSWER_BYTES);
+fn largest_that_fits(bytes: usize, smallest: usize, cut_at: impl Fn(usize) -> Value) -> Option<Value> {
+    let fitted = |limit| Some(cut_at(limit)).filter(|value| json::size(value) <= bytes);
     let mut best = fitted(smallest)?;
-    let (mut fits, mut too_large) = (smallest, ANSWER_BYTES);
+    let (mut fits, mut too_large) = (smallest, bytes.max(smallest));
     while too_large - fits > 1 {
         let limit = fits.midpoint(too_large);
         match fitted(limit) {

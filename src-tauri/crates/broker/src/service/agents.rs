@@ -4,25 +4,24 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use nix::sys::signal::kill;
-use nix::unistd::Pid;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
 use tokio::time::Instant;
+use waitpid_any::WaitHandle;
 
 use super::watch::Seen;
 use super::{Broker, Event};
 use crate::model::AgentOverview;
 use crate::{AgentId, ProjectId, text};
 
-const NAME_CHARS: usize = 60;
+pub(super) const NAME_CHARS: usize = 60;
 /// Several times an idle entrypoint's pause between redials.
 const TIME_TO_REDIAL: Duration = Duration::from_secs(5);
 
 /// One entrypoint process.
 pub struct Agent {
     pub(super) id: AgentId,
-    pid: u32,
+    pub(super) pid: u32,
     name: Mutex<String>,
     /// Where its own folder last led.
     project: Mutex<Option<ProjectId>>,
@@ -103,7 +102,7 @@ impl Agents {
     pub fn is_present(&self, id: &AgentId) -> bool {
         let Presence { connected, returned, .. } = &*self.0.lock();
         connected.iter().any(|agent| agent.id == *id)
-            || returned.as_ref().is_some_and(|returned| !returned.contains(id) && is_running(id))
+            || returned.as_ref().is_some_and(|returned| !returned.contains(id) && process_of(id).is_some_and(is_running))
     }
 
     pub fn miss(&self, id: AgentId) {
@@ -122,9 +121,14 @@ impl Agents {
 }
 
 /// An agent's id starts with its process id.
-fn is_running(id: &AgentId) -> bool {
-    let pid = id.as_str().split('-').next().and_then(|pid| pid.parse().ok());
-    pid.is_some_and(|pid| kill(Pid::from_raw(pid), None).is_ok())
+fn process_of(id: &AgentId) -> Option<u32> {
+    id.as_str().split('-').next()?.parse().ok()
+}
+
+/// Unlike a signal, this also tells a process that has ended and is not reaped yet.
+pub(super) fn is_running(pid: u32) -> bool {
+    let process = i32::try_from(pid).ok().and_then(|pid| WaitHandle::open(pid).ok());
+    process.is_some_and(|mut process| matches!(process.wait_timeout(Duration::ZERO), Ok(None)))
 }
 
 impl Broker {

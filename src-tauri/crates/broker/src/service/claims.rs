@@ -5,8 +5,6 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
 use super::{Broker, Event};
-use crate::model::Status;
-use crate::store::history::By;
 use crate::store::{annotations, shelves};
 use crate::{AgentId, Result};
 
@@ -49,13 +47,7 @@ impl Broker {
             for annotation in
                 annotations::claimed_by(change.db, &agent)?.iter().filter(|_| !agents.is_present(&agent))
             {
-                annotations::set_status(
-                    change,
-                    annotation,
-                    Status::Pending,
-                    &By::redline(),
-                    Some("its agent has gone"),
-                )?;
+                annotations::lapse(change, annotation)?;
                 change.publish(Event::Queued(annotation.project_id.clone()));
             }
             Ok(())

@@ -12,7 +12,12 @@ use crate::store::{annotations, history, replies, resolutions};
 impl Broker {
     /// Everything about one annotation, whole.
     pub async fn details(&self, caller: &Caller, id: String) -> Result<Details> {
-        let (caller, deadline) = (caller.clone(), Instant::now() + PATIENCE);
+        self.details_by(caller, id, Instant::now() + PATIENCE).await
+    }
+
+    /// What the project's files have not said by `deadline` is left out.
+    pub(super) async fn details_by(&self, caller: &Caller, id: String, deadline: Instant) -> Result<Details> {
+        let caller = caller.clone();
         let read = self.read_after_snapshots(deadline, move |db, due| {
             let annotation = caller.annotation(db, &id)?;
             due.note(&annotation);

@@ -77,7 +77,7 @@ impl Broker {
 
     /// `None` also when the files give no answer in time.
     pub(super) async fn source_context(&self, case: Case, deadline: Instant) -> Option<SourceContext> {
-        let root = case.roots.first()?.clone();
+        let root = case.roots.first().filter(|_| Instant::now() < deadline)?.clone();
         let find = move || {
             Ok(case.roots.iter().find_map(|root| case.inquiry.context(&Tree::on_disk(root), &case.snapshot)))
         };

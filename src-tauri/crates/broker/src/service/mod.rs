@@ -1,6 +1,7 @@
 //! The [`Broker`]'s operations, a file for each subject.
 
 mod agents;
+mod attendance;
 mod bootstrap;
 mod caller;
 mod claims;
@@ -9,6 +10,7 @@ mod evidence;
 mod ingest;
 mod lifecycle;
 mod links;
+mod listeners;
 mod lists;
 mod origins;
 mod overview;
@@ -18,6 +20,8 @@ mod prune;
 mod replies;
 mod review;
 mod snapshots;
+mod taking;
+mod wake;
 mod watch;
 
 use std::path::PathBuf;
@@ -29,12 +33,14 @@ pub use bootstrap::{Credentials, Grant};
 pub use caller::{Actor, Caller, Clue};
 pub use ingest::Post;
 pub use lifecycle::{Action, MAX_IDS};
+use listeners::Listeners;
 use origins::Origins;
 pub use page::PageWatch;
 pub use paging::{DEFAULT_LIMIT, MAX_LIMIT, Paging};
 use parking_lot::Mutex;
 use snapshots::Snapshots;
 use tokio::sync::broadcast;
+pub use wake::{Waiter, Wake};
 pub use watch::{WatchFrom, WatchRequest};
 
 use crate::project::disk::Disk;
@@ -74,6 +80,8 @@ pub enum Event {
     Changed(ProjectId),
     /// An agent asked about it, or resolved it with a doubtful verdict. It comes beside `Changed`.
     NeedsUser(AnnotationId),
+    /// A wait or a watch in the project began or ended, or the user picked one.
+    Listeners(ProjectId),
     /// An agent connected, or its name or project became known.
     AgentChanged,
     AgentLeft,
@@ -89,6 +97,7 @@ struct Shared {
     events: broadcast::Sender<Event>,
     disk: Disk,
     agents: Agents,
+    listeners: Listeners,
     snapshots: Snapshots,
     calls: Calls,
     origins: Mutex<Origins>,
@@ -105,7 +114,7 @@ impl Broker {
                 Ok((store::settings::token_key(db)?, store::origins::allowed(db)?))
             })?;
         let origins = Mutex::new(Origins::new(allowed));
-        let (disk, agents, snapshots) = Default::default();
+        let (disk, agents, listeners, snapshots) = Default::default();
         let Files { call_history, audit, .. } = &options.files;
         let calls = Calls::open(call_history.clone(), audit.clone(), options.clock.clone());
         Ok(Self(Arc::new(Shared {
@@ -113,6 +122,7 @@ impl Broker {
             events,
             disk,
             agents,
+            listeners,
             snapshots,
             calls,
             origins,

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::{Broker, Caller};
 use crate::model::{
-    ConnectedAgent, Overview, ProjectOverview, Projects, Related, Surroundings, UnlinkedPage,
+    Attendance, ConnectedAgent, Overview, ProjectOverview, Projects, Related, Surroundings, UnlinkedPage,
 };
 use crate::render::glance;
 use crate::store::projects::{self, Project};
@@ -33,7 +33,7 @@ impl Broker {
     }
 
     pub async fn overview(&self) -> Result<Overview> {
-        let agents = self.0.agents.connected();
+        let (broker, agents) = (self.clone(), self.0.agents.connected());
         let (refused, allowed) = self.0.origins.lock().by_name();
         let overview = self.0.store.read(move |db| {
             let known = projects::with_sessions(db)?;
@@ -54,6 +54,7 @@ impl Broker {
                 open: known.iter().map(|project| project.open).sum(),
                 last_page: sessions::last_seen(db)?.map(|session| glance::page_name(session.browser)),
                 agents: agents.collect::<Result<_>>()?,
+                projects: broker.attendance_of_all(db)?.into_iter().filter(Attendance::is_active).collect(),
                 unlinked: unlinked.collect(),
                 refused,
                 allowed,

@@ -3,10 +3,9 @@
 use rusqlite::Connection;
 use tokio::sync::broadcast::Receiver;
 
-use super::agents::Agents;
 use super::bootstrap::session_of;
 use super::{Action, Broker, Credentials, Event};
-use crate::model::{Closed, Page, PageState, Question};
+use crate::model::{APPLY_PROMPT, Closed, Page, PageState, Question};
 use crate::render::glance;
 use crate::store::annotations::{self, Annotation};
 use crate::store::{projects, replies, sessions, shelves};
@@ -64,12 +63,12 @@ impl PageWatch {
         loop {
             if let Some((project, told)) = &self.told {
                 // Linking publishes only the project that a page moves to.
-                let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) if other != project && told.is_linked);
+                let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) | Event::Listeners(other) if other != project && told.is_linked);
                 while self.events.recv().await.is_ok_and(|event| is_elsewhere(&event)) {}
                 self.events = self.events.resubscribe();
             }
-            let (agents, session) = (self.broker.0.agents.clone(), self.session.clone());
-            let (project, state) = self.broker.0.store.read(move |db| state(db, &agents, &session)).await?;
+            let (broker, session) = (self.broker.clone(), self.session.clone());
+            let (project, state) = self.broker.0.store.read(move |db| state(db, &broker, &session)).await?;
             if self.told.replace((project, state.clone())).is_none_or(|(_, told)| told != state) {
                 return Ok(state);
             }
@@ -77,14 +76,10 @@ impl PageWatch {
     }
 }
 
-fn state(db: &Connection, agents: &Agents, session: &SessionId) -> Result<(ProjectId, PageState)> {
+fn state(db: &Connection, broker: &Broker, session: &SessionId) -> Result<(ProjectId, PageState)> {
     let session = session_of(db, session)?;
     let project = projects::get(db, &session.home.project_id)?;
-    let mut has_agent = false;
-    for agent in agents.connected() {
-        let own = agent.project().map(|id| projects::get(db, &id)).transpose()?;
-        has_agent |= own.is_none_or(|own| own.id == project.id || own.is_related_to(&project));
-    }
+    let (agents, attendance) = (&broker.0.agents, broker.attendance_of(db, &project)?);
     let (mut waiting, mut working) = (0, 0);
     for (holder, count) in shelves::open_by_holder(db, &project.id, &session.id)? {
         *if holder.is_some_and(|holder| agents.is_present(&holder)) { &mut working } else { &mut waiting } +=
@@ -106,7 +101,9 @@ fn state(db: &Connection, agents: &Agents, session: &SessionId) -> Result<(Proje
     });
     let state = PageState {
         is_linked: project.root.is_some(),
-        has_agent: has_agent || working > 0,
+        is_paused: attendance.paused,
+        agent: attendance.state,
+        prompt: APPLY_PROMPT,
         waiting,
         working,
         questions: questions.collect::<Result<_>>()?,

@@ -12,19 +12,22 @@ use tokio::sync::broadcast::Receiver;
 use tokio::time::{Instant, timeout_at};
 
 use super::caller::View;
+use super::listeners::{Listener, Way};
 use super::overview::Elsewhere;
 use super::paging::{Cursor, Room};
 use super::snapshots::Due;
 use super::{Actor, Broker, Caller, DEFAULT_LIMIT, Event};
-use crate::model::{Summary, Surroundings, Watch};
+use crate::model::{Surroundings, Watch, Watched};
 use crate::project::disk::PATIENCE;
-use crate::store::{annotations, settings};
+use crate::store::{annotations, dispatch, settings};
 use crate::{AnnotationId, ProjectId, Result, Time, json};
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_SETTLE: Duration = Duration::from_secs(10);
 /// A steady stream of edits is handed over this long after its first quiet period would have ended.
 const MAX_BURST: Duration = Duration::from_secs(1);
+const PAUSED_HINT: &str = "The user has paused this project to review its edits. Leave them alone; a watch returns \
+    them once the user resumes.";
 
 #[derive(Debug, Clone)]
 pub enum WatchFrom {
@@ -43,6 +46,8 @@ pub struct WatchRequest {
     pub waited: Duration,
     /// The quiet that ends a burst.
     pub settle: Duration,
+    /// Whether to acknowledge what it returns, and add what is needed to act on it.
+    pub claim: bool,
 }
 
 /// The queue positions that an agent's watches have returned.
@@ -55,10 +60,12 @@ pub(super) struct Seen {
 
 /// One look at the queue.
 struct Look {
-    found: Vec<(i64, Summary)>,
+    found: Vec<(i64, Watched)>,
     cursor: i64,
     seen_floor: i64,
     surroundings: Surroundings,
+    /// Why the user keeps the project's work from this watch.
+    held_back: Option<String>,
 }
 
 impl Broker {
@@ -70,37 +77,88 @@ impl Broker {
         let (asking, session) = (caller.clone(), request.session.clone());
         let view = self.0.store.read(move |db| asking.view(db, session.as_deref())).await?;
         let project = &view.project.id;
-        let mut is_last_look = timeout.is_zero();
+        let (mut is_last_look, mut listening) = (timeout.is_zero(), None);
         loop {
-            let (asking, looking, from) = (caller.clone(), view.clone(), request.from.clone());
-            let look = self
-                .read_after_snapshots(Instant::now() + PATIENCE, move |db, due| {
-                    look(db, &asking, &looking, &from, due)
-                })
-                .await?;
+            let look = self.look_and_take(caller, &view, &request).await?;
+            let held_back = look.held_back.clone();
             let watch = deliver(caller, project, &request.from, look);
             if !watch.timed_out {
                 return Ok(watch);
             }
-            if !is_last_look && timeout_at(deadline, next_work(&mut events, project)).await.is_ok() {
-                settle(&mut events, project, request.settle.min(MAX_SETTLE)).await;
-                is_last_look = Instant::now() >= deadline;
-                continue;
+            if !is_last_look {
+                listening = listening.or_else(|| Some(self.listen(self.watcher(caller, project)?)));
+                if timeout_at(deadline, next_work(&mut events, project, held_back.is_some())).await.is_ok() {
+                    settle(&mut events, project, request.settle.min(MAX_SETTLE)).await;
+                    is_last_look = Instant::now() >= deadline;
+                    continue;
+                }
             }
-            // Edits may have gathered elsewhere during the wait, so the hint is made only now.
+            // Edits may have gathered elsewhere during the wait, and a pause have begun, so the hint is made only now.
+            let (broker, caller) = (self.clone(), caller.clone());
             let surroundings = self.0.store.read(move |db| {
                 let elsewhere = Elsewhere::than(db, &view.project)?;
-                Ok(Surroundings {
-                    hint: Some(elsewhere.hint(db, &view.project)?),
-                    ..elsewhere.without_hint()
-                })
+                let hint = broker.held_back(db, &caller, &view.project.id)?;
+                let hint = hint.map_or_else(|| elsewhere.hint(db, &view.project), Ok)?;
+                Ok(Surroundings { hint: Some(hint), ..elsewhere.without_hint() })
             });
             return Ok(Watch { surroundings: surroundings.await?, ..watch });
         }
     }
+
+    async fn look_and_take(&self, caller: &Caller, view: &View, request: &WatchRequest) -> Result<Look> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let (broker, asking, view, wanted) = (self.clone(), caller.clone(), view.clone(), request.clone());
+            let looking = self.read_after_snapshots(deadline, move |db, due| {
+                look(db, &asking, &view, &wanted, broker.held_back(db, &asking, &view.project.id)?, due)
+            });
+            let mut look = looking.await?;
+            if !request.claim || look.found.is_empty() {
+                return Ok(look);
+            }
+            let room = Room::on_page(DEFAULT_LIMIT, json::size(&look.surroundings));
+            if let Some(left_at) = self.take(caller, &mut look.found, room, deadline).await? {
+                look.cursor = left_at - 1;
+            }
+            // If others have won them all, more may wait behind them.
+            if !look.found.is_empty() {
+                return Ok(look);
+            }
+        }
+    }
+
+    fn watcher(&self, caller: &Caller, project: &ProjectId) -> Option<Listener> {
+        let Actor::Agent(agent) = &caller.actor else { return None };
+        Some(Listener {
+            key: agent.id.to_string(),
+            name: agent.name(),
+            pid: agent.pid,
+            way: Way::Watch,
+            started: self.now().epoch_ms().unsigned_abs() * 1000,
+            projects: vec![project.clone()],
+        })
+    }
+
+    fn held_back(&self, db: &Connection, caller: &Caller, project: &ProjectId) -> Result<Option<String>> {
+        let dispatch = dispatch::get(db, project)?;
+        Ok(match &caller.actor {
+            _ if dispatch.is_paused => Some(PAUSED_HINT.to_owned()),
+            Actor::Agent(agent) if dispatch.picked.is_some() => (self.audience(project))
+                .preferred_to(agent.id.as_str(), &agent.name(), &dispatch, self.now())
+                .map(|picked| format!("The user has picked another agent, {picked}, for this project's edits.")),
+            _ => None,
+        })
+    }
 }
 
-fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom, due: &mut Due) -> Result<Look> {
+fn look(
+    db: &Connection,
+    caller: &Caller,
+    view: &View,
+    WatchRequest { from, claim, .. }: &WatchRequest,
+    held_back: Option<String>,
+    due: &mut Due,
+) -> Result<Look> {
     let end = settings::last_queue_position(db)?;
     let agent = match (from, &caller.actor) {
         (WatchFrom::Unseen, Actor::Agent(agent)) => Some(agent),
@@ -117,7 +175,8 @@ fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom, due: &m
     };
     let surroundings = Elsewhere::than(db, &view.project)?.without_hint();
     let mut room = Room::on_page(DEFAULT_LIMIT, json::size(&surroundings));
-    let mut look = Look { found: Vec::new(), cursor: end, seen_floor: end, surroundings };
+    let mut look = Look { found: Vec::new(), cursor: end, seen_floor: end, surroundings, held_back };
+    let skips_others = *claim || matches!(from, WatchFrom::Unseen);
     annotations::scan_queue(db, &view.project.id, after, |annotation| {
         let position = annotation.queue_position;
         if seen.above.contains(&position)
@@ -127,19 +186,19 @@ fn look(db: &Connection, caller: &Caller, view: &View, from: &WatchFrom, due: &m
         }
         look.seen_floor = look.seen_floor.min(position - 1);
         let is_wanted = view.session.as_ref().is_none_or(|session| *session == annotation.session_id)
+            && !(skips_others && caller.other_holder(&annotation).is_some())
             && match from {
-                WatchFrom::Unseen => caller.other_holder(&annotation).is_none(),
                 WatchFrom::Since(time) => annotation.queued_at > *time,
-                WatchFrom::Cursor(_) => true,
+                WatchFrom::Unseen | WatchFrom::Cursor(_) => true,
             };
         if is_wanted {
             due.note(&annotation);
             let summary = caller.summarise(annotation);
-            if !room.take_summary(&summary) {
+            if look.held_back.is_some() || !room.take_summary(&summary) {
                 look.cursor = position - 1;
                 return Ok(Break(()));
             }
-            look.found.push((position, summary));
+            look.found.push((position, Watched { summary, work: Default::default() }));
         }
         Ok(Continue(()))
     })?;
@@ -165,10 +224,10 @@ fn deliver(caller: &Caller, project: &ProjectId, from: &WatchFrom, mut look: Loo
         memo: look
             .found
             .iter()
-            .map(|(position, found)| mark(&found.id, *position))
+            .map(|(position, found)| mark(&found.summary.id, *position))
             .collect::<Vec<_>>()
             .join(" "),
-        annotations: look.found.into_iter().map(|(_, summary)| summary).collect(),
+        annotations: look.found.into_iter().map(|(_, watched)| watched).collect(),
         cursor: Cursor::Watch.write([look.cursor]),
         surroundings: look.surroundings,
     }
@@ -180,10 +239,11 @@ fn mark(id: &AnnotationId, position: i64) -> String {
 }
 
 /// Returns when the project may have new work: an agent that leaves frees its claims, and missed events could be anything.
-async fn next_work(events: &mut Receiver<Event>, project: &ProjectId) {
+async fn next_work(events: &mut Receiver<Event>, project: &ProjectId, is_held_back: bool) {
     loop {
         match events.recv().await {
             Ok(Event::Queued(queued)) if queued == *project => return,
+            Ok(Event::Listeners(changed)) if changed == *project && is_held_back => return,
             Ok(Event::AgentLeft) | Err(_) => return,
             Ok(_) => {}
         }
@@ -195,6 +255,6 @@ async fn settle(events: &mut Receiver<Event>, project: &ProjectId, quiet: Durati
     let latest = Instant::now() + quiet + MAX_BURST;
     while !quiet.is_zero()
         && Instant::now() < latest
-        && timeout_at(latest.min(Instant::now() + quiet), next_work(events, project)).await.is_ok()
+        && timeout_at(latest.min(Instant::now() + quiet), next_work(events, project, false)).await.is_ok()
     {}
 }

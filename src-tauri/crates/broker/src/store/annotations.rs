@@ -38,6 +38,7 @@ pub(crate) struct Annotation {
     pub awaits_answer: bool,
     /// When an agent closed it.
     pub closed_at: Option<Time>,
+    pub lapses: u32,
 }
 
 macro_rules! select {
@@ -45,7 +46,7 @@ macro_rules! select {
         concat!(
             "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, queued_at, brief,
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
-             superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at FROM annotations ",
+             superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses FROM annotations ",
             $rest
         )
     };
@@ -75,6 +76,7 @@ impl Annotation {
             last_reply: row.get(20)?,
             awaits_answer: row.get(21)?,
             closed_at: row.get(22)?,
+            lapses: row.get(23)?,
         })
     }
 }
@@ -120,7 +122,7 @@ pub(crate) fn with_snapshot_due(db: &Connection, project: &ProjectId, limit: u32
 
 pub(crate) fn claimed_by(db: &Connection, agent: &AgentId) -> Result<Vec<Annotation>> {
     let sql = select!(
-        "INDEXED BY annotations_open WHERE is_open AND status = 'acknowledged' AND claim_agent = ? ORDER BY number"
+        "INDEXED BY annotations_claimed WHERE status = 'acknowledged' AND claim_agent = ? ORDER BY number"
     );
     db.all(sql, [agent], Annotation::read)
 }
@@ -264,6 +266,13 @@ pub(crate) fn set_status(
     history::record(change, number, status, by, note)
 }
 
+/// Gives it back to the queue, because the agent that took it has gone.
+pub(crate) fn lapse(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
+    set_status(change, annotation, Status::Pending, &By::redline(), Some("its agent has gone"))?;
+    let sql = "UPDATE annotations SET lapses = ? WHERE number = ?";
+    change.db.run(sql, params![annotation.lapses + 1, annotation.number]).map(drop)
+}
+
 /// Puts back the status that a dismissal replaced. A claim stays its holder's.
 pub(crate) fn restore(change: &Change<'_>, annotation: &Annotation, status: Status) -> Result<()> {
     change
@@ -338,6 +347,6 @@ pub(crate) fn set_content(db: &Connection, annotation: &Annotation, content: &Co
 
 pub(crate) fn requeue(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
     let position = settings::next_queue_position(change.db)?;
-    let sql = "UPDATE annotations SET queue_position = ?, queued_at = ? WHERE number = ?";
+    let sql = "UPDATE annotations SET queue_position = ?, queued_at = ?, lapses = 0 WHERE number = ?";
     change.db.run(sql, params![position, change.now, annotation.number]).map(drop)
 }

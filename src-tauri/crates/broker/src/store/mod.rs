@@ -2,6 +2,7 @@
 
 pub(crate) mod annotations;
 pub(crate) mod calls;
+pub(crate) mod dispatch;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;
@@ -34,6 +35,7 @@ use crate::{Clock, Error, Event, Result};
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/001_initial.sql")),
     M::up(include_str!("../../migrations/002_evidence_and_replies.sql")),
+    M::up(include_str!("../../migrations/003_wakes.sql")),
 ];
 const READERS: usize = 4;
 /// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.

@@ -23,9 +23,16 @@ pub(crate) fn content(db: &Connection, id: &AnnotationId) -> Result<Content> {
 }
 
 pub(crate) fn claim_holders(db: &Connection) -> Result<Vec<AgentId>> {
-    let sql = "SELECT DISTINCT claim_agent FROM annotations INDEXED BY annotations_open
-               WHERE is_open AND status = 'acknowledged' AND claim_agent IS NOT NULL";
+    let sql = "SELECT DISTINCT claim_agent FROM annotations INDEXED BY annotations_claimed
+               WHERE status = 'acknowledged' AND claim_agent IS NOT NULL";
     db.all(sql, [], |row| row.get(0))
+}
+
+/// The agents that have taken some of a project's annotations, with their names.
+pub(crate) fn claim_holders_in(db: &Connection, project: &ProjectId) -> Result<Vec<(AgentId, String)>> {
+    let sql = "SELECT claim_agent, claim_name FROM annotations INDEXED BY annotations_claimed
+               WHERE project_id = ? AND status = 'acknowledged' AND claim_agent IS NOT NULL GROUP BY claim_agent";
+    db.all(sql, [project], |row| Ok((row.get(0)?, row.get(1)?)))
 }
 
 /// How many of a session's annotations each agent holds, and with no agent, how many are pending.

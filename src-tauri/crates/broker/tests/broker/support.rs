@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use redline_broker::model::{Details, Kind, OutcomeItem, Summary};
+use redline_broker::model::{Details, Kind, OutcomeItem, Summary, Watch};
 use redline_broker::*;
 use serde_json::{Value, json};
 
@@ -159,9 +159,13 @@ pub fn flat_move(after: &str) -> Value {
 }
 
 pub fn watch_request(from: WatchFrom, timeout: Duration) -> WatchRequest {
-    WatchRequest { session: None, from, timeout, waited: Duration::ZERO, settle: Duration::from_millis(40) }
+    WatchRequest { session: None, from, timeout, waited: Duration::ZERO, settle: Duration::from_millis(40), claim: false }
 }
 
 pub fn ids(annotations: &[Summary]) -> Vec<String> {
     annotations.iter().map(|annotation| annotation.id.to_string()).collect()
+}
+
+pub fn watched(watch: &Watch) -> Vec<String> {
+    watch.annotations.iter().map(|watched| watched.summary.id.to_string()).collect()
 }

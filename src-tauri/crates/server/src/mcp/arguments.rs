@@ -127,6 +127,8 @@ pub(super) struct Watching {
     /// Quiet that ends a burst. Default 40.
     #[schemars(range(min = 0))]
     settle_ms: Option<f64>,
+    /// Also take them, and add their changes and source lines. Then only resolve_edit is left.
+    claim: Option<bool>,
 }
 
 impl Watching {
@@ -145,6 +147,7 @@ impl Watching {
             session: self.session_id,
             from,
             waited,
+            claim: self.claim.unwrap_or_default(),
             timeout: duration("timeoutSeconds", self.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS))?,
             settle: duration("settleMs", self.settle_ms.unwrap_or(DEFAULT_SETTLE_MS) / 1000.0)?,
         })

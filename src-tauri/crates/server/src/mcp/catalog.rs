@@ -13,13 +13,14 @@ The user edits their running web app in the browser (styles, text, moves, commen
 until you make the same change in the source. You see your own project's edits; leave projectId out.
 
 The loop:
-1. get_pending_edits lists what waits. watch_edits waits for more; pass its cursor to the next call.
-2. acknowledge_edit takes an edit. Leave one that shows claimedBy to that agent.
-3. Change the source in the project's own style, with the token where one is named. summary and source are \
-enough for a simple edit; get_edit_details has the real lines in sourceContext. Paths are relative to the \
+1. watch_edits with claim true takes what waits, or waits for it, and gives all you need; pass its cursor to the \
+next call. get_pending_edits only lists; acknowledge_edit then takes an edit, and get_edit_details has the rest. \
+Leave one that shows claimedBy to that agent.
+2. Change the source in the project's own style, with the token where one is named. sourceContext has the real \
+lines. Paths are relative to the \
 repository's root. With scope \"instance\" change only the use at callSite; with \"component\" change the \
 component.
-4. resolve_edit when it is done. Its evidence checks the source: on partial or not_found, make what is \
+3. resolve_edit when it is done. Its evidence checks the source: on partial or not_found, make what is \
 missing and resolve again. If an edit is unclear, ask with reply_to_edit; watch_edits returns it when the user \
 answers. dismiss_edit with a reason if you will not do it.
 
@@ -112,7 +113,9 @@ static CATALOG: LazyLock<Vec<(ToolName, Tool)>> = LazyLock::new(|| {
              watching, call it again with the cursor it gave.",
                 vec![project(), input::<Watching>()],
                 output::<Watch>(),
-            ),
+            )
+            // With `claim`, it writes.
+            .annotate(hints(false)),
         ),
         (
             ToolName::ListAllAnnotations,

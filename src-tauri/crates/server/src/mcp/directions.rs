@@ -7,7 +7,7 @@ use redline_ipc::{Directions, Home, folder_of};
 use rmcp::model::{DiscoverResult, ProtocolVersion};
 use serde_json::json;
 
-use super::{catalog, server_config};
+use super::{catalog, prompts, server_config};
 use crate::StartError;
 
 /// `program` is one of Redline's, and the others are beside it.
@@ -20,6 +20,7 @@ pub fn leave_directions(home: &Home, program: &Path) -> Result<(), StartError> {
         ("initialize", handshake),
         ("server/discover", to_value(&DiscoverResult::from_server_info(known.into(), server_config()))),
         ("tools/list", json!({ "tools": catalog::tools() })),
+        ("prompts/list", json!({ "prompts": prompts::all() })),
     ];
     let directions = Directions {
         programs: folder_of(program),

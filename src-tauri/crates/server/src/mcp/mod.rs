@@ -4,6 +4,7 @@ mod arguments;
 mod catalog;
 mod directions;
 mod lines;
+mod prompts;
 mod schema;
 mod tools;
 mod whereabouts;
@@ -21,7 +22,7 @@ use redline_broker::model::CallOutcome;
 use redline_broker::{Actor, Agent, Broker, Clue};
 use redline_ipc::AgentGreeting;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
@@ -29,6 +30,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::io::{AsyncBufRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tools::Stop;
+pub(crate) use whereabouts::clues;
 
 use crate::VERSION;
 
@@ -42,7 +44,7 @@ pub(crate) async fn serve(
     reader: impl AsyncBufRead + Send + Unpin + 'static,
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) -> io::Result<()> {
-    let clues = whereabouts::clues(&greeting);
+    let clues = clues(&greeting);
     let memo = greeting.memo.as_deref().unwrap_or_default();
     let connection = broker.connect_agent(greeting.agent_id.into(), greeting.pid, memo);
     connection.agent().set_name(&greeting.client.unwrap_or_default());
@@ -86,7 +88,7 @@ struct Handler {
 }
 
 fn server_config() -> ServerConfig {
-    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
         .with_server_info(Implementation::new(SERVER_NAME, VERSION))
         .with_instructions(catalog::INSTRUCTIONS)
 }
@@ -116,6 +118,22 @@ impl ServerHandler for Handler {
     ) -> Result<ListToolsResult, ErrorData> {
         self.note_client(context.client_info());
         Ok(ListToolsResult::with_all_items(catalog::tools()))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::all()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        prompts::get(&request.name).map(Into::into)
     }
 
     async fn call_tool(

@@ -87,7 +87,11 @@ impl Handler {
             }
             ToolName::WatchEdits => {
                 let watch = read::<Watching>(given)?.into_request(waited)?;
-                let watch = broker.watch(&caller().await?, watch).await?;
+                let caller = match watch.claim {
+                    true => self.reading_source(caller().await?, None).await?,
+                    false => caller().await?,
+                };
+                let watch = broker.watch(&caller, watch).await?;
                 let mut result = CallToolResult::structured(to_value(&watch));
                 if self.keeps_memo && !watch.memo.is_empty() {
                     result.meta.get_or_insert_default().insert(MEMO_KEY.to_owned(), watch.memo.into());

@@ -21,7 +21,7 @@ const ROOTS_KEY: &str = "roots";
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What the entrypoint saw, the most telling first.
-pub(super) fn clues(greeting: &AgentGreeting) -> Vec<Clue> {
+pub(crate) fn clues(greeting: &AgentGreeting) -> Vec<Clue> {
     let cwd = Path::new(greeting.working_directory.as_deref().unwrap_or_default());
     let folders = |values: Vec<&str>| {
         let paths = values.into_iter().filter(|value| !value.is_empty()).map(|value| cwd.join(value));

@@ -1,0 +1,94 @@
+//! Speaks an agent's hook protocol. What differs between agents is [`redline_ipc::HOOKS`].
+
+use std::io::{self, Write};
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use redline_ipc::{Hook, HookInput, Signal, WaitGreeting, Whereabouts};
+use waitpid_any::WaitHandle;
+
+use super::agent::{Process, file_name};
+use crate::Failure;
+
+/// Cursor may leave stdin open.
+const INPUT_PATIENCE: Duration = Duration::from_secs(2);
+const QUEUE_PATIENCE: Duration = Duration::from_secs(20);
+/// Grok runs other agents' hooks, and hangs on them.
+const GROK_VARIABLE: &str = "GROK_HOOK_EVENT";
+
+/// Puts what the agent says into `greeting`, and returns its session. `None` if this run must not wait.
+pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> Result<Option<String>, Failure> {
+    if env::var_os(GROK_VARIABLE).is_some() || is_headless(hook, agent) {
+        return Ok(None);
+    }
+    let input = read_input()?;
+    let own = &mut greeting.agent;
+    greeting.session = match hook.whereabouts {
+        // After an interruption or an error, Cursor sends no follow-up.
+        Whereabouts::WorkspaceRoots if input.status.is_some_and(|status| status != "completed") => None,
+        Whereabouts::WorkspaceRoots => {
+            own.workspace_folder_paths = Some(input.workspace_roots.join(","));
+            (own.claude_project_dir, own.working_directory) = (None, None);
+            input.conversation_id
+        }
+        // Cursor also runs Claude Code's hooks.
+        _ if input.cursor_version.is_some() || input.conversation_id.is_some() => None,
+        whereabouts => {
+            own.working_directory = input.cwd.or(own.working_directory.take());
+            own.workspace_folder_paths = None;
+            own.claude_project_dir.take_if(|_| whereabouts == Whereabouts::Cwd);
+            input.session_id
+        }
+    };
+    own.client = Some(hook.agent.to_owned());
+    own.pid = hook.pid_variable.and_then(|name| env::var(name).ok()?.parse().ok()).unwrap_or(own.pid);
+    Ok(greeting.session.clone().filter(|session| !session.is_empty()))
+}
+
+fn is_headless(hook: &Hook, agent: &Process) -> bool {
+    // The second word names a program that an interpreter runs.
+    let is_the_agent = agent.words.iter().take(2).any(|word| file_name(word).contains(hook.program));
+    // A prompt may hold a subcommand's name, so only the first few words count for those.
+    let makes_headless = |(place, word): (usize, &String)| {
+        hook.headless_arguments.contains(&word.as_str()) && (word.starts_with('-') || place < 3)
+    };
+    hook.interactive_sign.is_some_and(|(name, value)| env::var_os(name).is_none_or(|set| set != value))
+        || (is_the_agent && agent.words.iter().enumerate().any(makes_headless))
+}
+
+fn read_input() -> Result<HookInput, Failure> {
+    let (sender, input) = mpsc::channel();
+    thread::spawn(move || sender.send(serde_json::Deserializer::from_reader(io::stdin()).into_iter().next()));
+    let input = input.recv_timeout(INPUT_PATIENCE).ok().flatten();
+    let input = input.ok_or("--hook reads its agent's JSON from stdin, and got none")?;
+    Ok(input.map_err(|error| format!("stdin is not a hook's JSON ({error})"))?)
+}
+
+pub fn wake(hook: &Hook, session: &str, sentence: &str) -> Result<(), Failure> {
+    match hook.signal {
+        Signal::ExitTwo => Ok(writeln!(io::stderr(), "{sentence}")?),
+        Signal::FollowUp => Ok(writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?),
+        Signal::Queue => {
+            queue(hook.program, session, sentence).map_err(|error| format!("`{} queue` failed ({error})", hook.program).into())
+        }
+    }
+}
+
+pub fn woken_status(hook: &Hook) -> ExitCode {
+    ExitCode::from(if hook.signal == Signal::ExitTwo { 2 } else { 0 })
+}
+
+fn queue(program: &str, session: &str, sentence: &str) -> Result<(), Failure> {
+    let mut command = Command::new(program);
+    command.args(["queue", "--thread", session, "--message", sentence]);
+    // A hook's stdout must be empty or JSON.
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    let ended = WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_PATIENCE));
+    if matches!(ended, Ok(None)) {
+        child.kill()?;
+    }
+    let status = child.wait()?;
+    status.success().then_some(()).ok_or_else(|| status.to_string().into())
+}

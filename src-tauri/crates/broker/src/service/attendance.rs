@@ -1,0 +1,94 @@
+//! Whether an agent attends to a project, and the user's say in that: pausing, and picking a listener.
+
+use rusqlite::Connection;
+
+use super::listeners::at_work;
+use super::{Broker, Caller, Event};
+use crate::model::{AgentState, Attendance, ListenerChoice, Pausing};
+use crate::store::projects::{self, Project};
+use crate::store::{dispatch, shelves};
+use crate::{ProjectId, Result};
+
+impl Broker {
+    /// Holds the caller's project's work back from waits and watches, or releases it.
+    pub async fn set_paused(&self, caller: &Caller, paused: bool) -> Result<Pausing> {
+        let caller = caller.clone();
+        let pausing = self.0.store.write(move |change| {
+            let project = projects::get(change.db, &caller.view(change.db, None)?.project.id)?;
+            let changed = dispatch::get(change.db, &project.id)?.is_paused != paused;
+            dispatch::set_paused(change.db, &project.id, paused)?;
+            change.publish(if paused { Event::Changed(project.id.clone()) } else { Event::Queued(project.id.clone()) });
+            Ok(Pausing { project: project.to_name(), paused, changed, open: project.open })
+        });
+        pausing.await
+    }
+
+    /// That listener gets the project's work whenever it listens. With `None`, the newest does.
+    pub async fn pick_listener(&self, project: ProjectId, id: Option<String>) -> Result<()> {
+        let picked = self.0.store.write(move |change| {
+            dispatch::pick(change.db, &project, id.as_deref())?;
+            change.publish(Event::Listeners(project));
+            Ok(())
+        });
+        picked.await
+    }
+
+    /// For each project that a page has reached or that an agent listens in, the most recently seen first.
+    pub async fn attendance(&self) -> Result<Vec<Attendance>> {
+        let broker = self.clone();
+        self.0.store.read(move |db| broker.attendance_of_all(db)).await
+    }
+
+    pub(super) fn attendance_of_all(&self, db: &Connection) -> Result<Vec<Attendance>> {
+        let mut known = projects::with_sessions(db)?;
+        for id in self.projects_listened_in() {
+            if known.iter().all(|project| project.id != id) {
+                known.push(projects::get(db, &id)?);
+            }
+        }
+        known.iter().map(|project| self.attendance_of(db, project)).collect()
+    }
+
+    pub(super) fn attendance_of(&self, db: &Connection, project: &Project) -> Result<Attendance> {
+        let (audience, now) = (self.audience(&project.id), self.now());
+        let dispatch = dispatch::get(db, &project.id)?;
+        let mut holders = shelves::claim_holders_in(db, &project.id)?.into_iter();
+        let next = audience.next(&dispatch, now).or(audience.listeners.first());
+        let (state, agent) = if let Some((_, name)) = holders.find(|(id, _)| self.0.agents.is_present(id)) {
+            (AgentState::Working, Some(name))
+        } else if let Some(woken) = at_work(&dispatch, now).filter(|_| project.open > 0) {
+            (AgentState::Woken, Some(woken.name.clone()))
+        } else if let Some(listener) = next {
+            (AgentState::Listening, Some(listener.name.clone()))
+        } else if let Some(name) = self.agent_near(db, project)? {
+            (AgentState::Idle, Some(name))
+        } else {
+            (AgentState::Absent, None)
+        };
+        let mut listeners: Vec<ListenerChoice> = Vec::new();
+        for listener in &audience.listeners {
+            if listeners.iter().all(|listed| listed.id != listener.key) {
+                listeners.push(ListenerChoice {
+                    id: listener.key.clone(),
+                    name: listener.name.clone(),
+                    pid: listener.pid,
+                    picked: dispatch.picked.as_ref() == Some(&listener.key),
+                });
+            }
+        }
+        Ok(Attendance { project: project.to_name(), open: project.open, paused: dispatch.is_paused, state, agent, listeners })
+    }
+
+    /// The name of a connected agent that can be asked to do this project's edits, its own first.
+    fn agent_near(&self, db: &Connection, project: &Project) -> Result<Option<String>> {
+        let mut near = None;
+        for agent in self.0.agents.connected() {
+            match agent.project().map(|id| projects::get(db, &id)).transpose()? {
+                Some(own) if own.id == project.id => return Ok(Some(agent.name())),
+                Some(own) if !own.is_related_to(project) => {}
+                _ => near = near.or(Some(agent.name())),
+            }
+        }
+        Ok(near)
+    }
+}

@@ -1,0 +1,85 @@
+//! How each agent's hook is called, and how it wakes the agent. `setup` installs what `wait` speaks.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+/// What `setup` gives a hook as its timeout. The waiter ends a minute sooner, while its agent still listens.
+pub const HOOK_SECONDS: u64 = 8 * 60 * 60;
+
+#[derive(Debug)]
+pub struct Hook {
+    pub agent: &'static str,
+    /// Part of the name of the agent's program, and the arguments that make it run headless.
+    pub program: &'static str,
+    pub headless_arguments: &'static [&'static str],
+    /// A variable, and the value that it has when a person uses the agent.
+    pub interactive_sign: Option<(&'static str, &'static str)>,
+    /// The variable that holds the agent's process id.
+    pub pid_variable: Option<&'static str>,
+    pub whereabouts: Whereabouts,
+    pub signal: Signal,
+}
+
+/// What tells the project. It is what the agent's MCP connection goes by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Whereabouts {
+    VariablesThenCwd,
+    Cwd,
+    WorkspaceRoots,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    /// The sentence on stderr, and exit status 2.
+    ExitTwo,
+    /// `PROGRAM queue --thread SESSION --message SENTENCE`.
+    Queue,
+    /// `{"followup_message": SENTENCE}` on stdout.
+    FollowUp,
+}
+
+pub const CLAUDE_CODE_HOOK: Hook = Hook {
+    agent: "claude-code",
+    program: "claude",
+    headless_arguments: &["-p", "--print"],
+    // `claude -p` would block on the hook.
+    interactive_sign: Some(("CLAUDE_CODE_ENTRYPOINT", "cli")),
+    pid_variable: Some("CLAUDE_PID"),
+    whereabouts: Whereabouts::VariablesThenCwd,
+    signal: Signal::ExitTwo,
+};
+
+pub const CODEX_HOOK: Hook = Hook {
+    agent: "codex",
+    program: "codex",
+    headless_arguments: &["exec", "e"],
+    interactive_sign: None,
+    pid_variable: None,
+    whereabouts: Whereabouts::Cwd,
+    signal: Signal::Queue,
+};
+
+pub const CURSOR_HOOK: Hook = Hook {
+    agent: "cursor",
+    program: "cursor",
+    headless_arguments: &["-p", "--print"],
+    interactive_sign: None,
+    pid_variable: None,
+    whereabouts: Whereabouts::WorkspaceRoots,
+    signal: Signal::FollowUp,
+};
+
+pub const HOOKS: &[&Hook] = &[&CLAUDE_CODE_HOOK, &CODEX_HOOK, &CURSOR_HOOK];
+
+/// What an agent writes to a hook's stdin, as far as Redline reads it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct HookInput {
+    pub session_id: Option<String>,
+    pub cwd: Option<String>,
+    /// The rest is Cursor's.
+    pub conversation_id: Option<String>,
+    pub workspace_roots: Vec<String>,
+    pub cursor_version: Option<IgnoredAny>,
+    pub status: Option<String>,
+}

@@ -1,0 +1,29 @@
+//! What `redline-mcp wait` and the broker say to each other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::AgentGreeting;
+
+/// A waiter's one line, once its agent has the wake. Without it, the work wakes another.
+pub const DELIVERED: &str = "delivered\n";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WaitGreeting {
+    /// Where it runs. `pid` is its agent's, and `client` names its hook.
+    pub agent: AgentGreeting,
+    /// The agent's session, if it waits through a hook.
+    pub session: Option<String>,
+    pub started_us: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum WaitNews {
+    Listening,
+    /// The sentence for the agent.
+    Wake(String),
+    /// A newer wait of the same session has begun.
+    Replaced,
+    Refused(String),
+}

@@ -1,0 +1,46 @@
+//! One `redline-mcp wait` on the socket.
+
+use std::io;
+use std::time::Duration;
+
+use redline_broker::model::APPLY_PROMPT;
+use redline_broker::{Actor, Broker, Waiter, json};
+use redline_ipc::{DELIVERED, WaitGreeting, WaitNews};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+
+use crate::mcp::clues;
+
+/// Longer than a waiter gives its agent's command. One that is frozen then lets another be woken.
+const DELIVERY: Duration = Duration::from_secs(30);
+
+pub(crate) async fn serve(
+    broker: Broker,
+    greeting: WaitGreeting,
+    mut reader: impl AsyncBufRead + Unpin,
+    mut writer: impl AsyncWrite + Unpin,
+) -> io::Result<()> {
+    let mut tell = async |news: WaitNews| writer.write_all((json::to_text(&news) + "\n").as_bytes()).await;
+    let caller = broker.caller_from(Actor::User, &clues(&greeting.agent)).await;
+    let waiter = Waiter {
+        name: greeting.agent.client.unwrap_or_else(|| "script".to_owned()),
+        pid: greeting.agent.pid,
+        session: greeting.session,
+        started: greeting.started_us,
+    };
+    let waiting = match caller.and_then(|caller| broker.wait(&caller, waiter)) {
+        Ok(waiting) => waiting,
+        Err(error) => return tell(WaitNews::Refused(error.to_string())).await,
+    };
+    tell(WaitNews::Listening).await?;
+    let wake = tokio::select! {
+        wake = waiting => wake.map_err(io::Error::other)?,
+        closed = reader.fill_buf() => return closed.map(drop),
+    };
+    let Some(wake) = wake else { return tell(WaitNews::Replaced).await };
+    // An agent may take these for the user's own words, so nothing from a page is among them.
+    tell(WaitNews::Wake(format!("{APPLY_PROMPT} ({} new)", wake.count))).await?;
+    let mut answer = [0; DELIVERED.len()];
+    tokio::time::timeout(DELIVERY, reader.read_exact(&mut answer)).await??;
+    tracing::info!(count = wake.count, "agent woken");
+    wake.confirm().await.map_err(io::Error::other)
+}
