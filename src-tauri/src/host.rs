@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use redline_broker::Broker;
+use redline_broker::{Actor, Broker};
 use redline_ipc::Home;
 use redline_server::{Server, StartError, chosen_port, leave_directions, settings};
 use redline_setup::Entry;
@@ -57,6 +57,12 @@ impl Host {
         let entry = Entry::install(&self.home, &program)?;
         leave_directions(&self.home, &program)?;
         Ok(entry)
+    }
+
+    pub async fn set_paused(&self, project: String, paused: bool) -> Result<()> {
+        let broker = self.broker()?;
+        broker.set_paused(&broker.caller_in(Actor::User, project).await?, paused).await?;
+        Ok(())
     }
 
     /// Waits for the broker. The app starts one at most.

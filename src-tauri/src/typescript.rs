@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::commands::{AgentForm, AgentSetup, CommandLinePlace, Verb};
+use crate::commands::{AgentForm, AgentSetup, CommandLinePlace, Switch, Verb};
 use crate::editor::Editor;
 use crate::host::Condition;
 use crate::popover::{Signal, View};
@@ -20,6 +20,7 @@ fn the_committed_types_are_current() {
         Editor::decl,
         Preferences::decl,
         Signal::decl,
+        Switch::decl,
         Verb::decl,
         View::decl,
     ];

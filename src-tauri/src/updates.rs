@@ -23,7 +23,7 @@ pub async fn follow(app: AppHandle) {
         let overview = async { broker?.overview().await.ok() }.await;
         let look = Look::of(&condition, overview.as_ref());
         if drawn.as_ref() != Some(&look) {
-            tray::draw(&app, &look);
+            tray::draw(&app, &look, drawn.as_ref());
             drawn = Some(look);
         }
         popover::tell_if_shown(&app, Signal::Changed);

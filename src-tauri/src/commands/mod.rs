@@ -9,7 +9,7 @@ use tauri::ipc::Invoke;
 #[cfg(test)]
 pub use {
     review::Verb,
-    setup::{AgentSetup, CommandLinePlace},
+    setup::{AgentSetup, CommandLinePlace, Switch},
     shell::AgentForm,
 };
 
@@ -29,8 +29,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         review::set_allowed,
         review::forget_refusal,
         review::link,
+        review::set_paused,
+        review::pick_listener,
+        review::copy_prompt,
         setup::agent_setups,
         setup::set_up_agent,
+        setup::set_wake,
         setup::command_line_place,
         setup::install_command_line,
         shell::subscribe,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use redline_broker::model::{Activity, Overview, Period, ProjectGroup, Resolution, Row, Shelf};
-use redline_broker::{Action, AnnotationId, Broker, Origin, fit_details};
+use redline_broker::model::{APPLY_PROMPT, Activity, Overview, Period, ProjectGroup, Resolution, Row, Shelf};
+use redline_broker::{Action, AnnotationId, Broker, Origin, ProjectId, fit_details};
 use serde::Deserialize;
 use serde_json::Value;
 use tauri::{AppHandle, State};
@@ -112,4 +112,19 @@ pub async fn forget_refusal(host: State<'_, Host>, origin: String) -> Answer {
 pub async fn link(host: State<'_, Host>, origin: String, folder: PathBuf) -> Answer<String> {
     let folder = std::env::home_dir().unwrap_or_default().join(folder.strip_prefix("~").unwrap_or(&folder));
     Ok(host.broker()?.link(Origin::from_address(&origin)?, &folder, false).await?.project.name)
+}
+
+#[tauri::command]
+pub async fn set_paused(host: State<'_, Host>, project: String, paused: bool) -> Answer {
+    Ok(host.set_paused(project, paused).await?)
+}
+
+#[tauri::command]
+pub async fn pick_listener(host: State<'_, Host>, project: ProjectId, id: Option<String>) -> Answer {
+    Ok(host.broker()?.pick_listener(project, id).await?)
+}
+
+#[tauri::command]
+pub async fn copy_prompt(app: AppHandle) -> Answer {
+    Ok(clipboard::copy(&app, APPLY_PROMPT.to_owned())?)
 }

@@ -1,6 +1,7 @@
 //! What `redline setup` does, for the settings screen.
 
-use redline_setup::{AGENTS, Agent, CommandLine, Level, Machine, Standing};
+use redline_ipc::Home;
+use redline_setup::{AGENTS, Agent, CommandLine, Config, Level, Machine, Part, Standing};
 use serde::Serialize;
 use tauri::State;
 
@@ -14,10 +15,21 @@ pub struct AgentSetup {
     name: &'static str,
     title: &'static str,
     is_installed: bool,
-    is_set_up: bool,
-    /// The config that the switch changes.
+    server: Switch,
+    /// `None` for an agent that has no hook.
+    wake: Option<Switch>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SetupSwitch"))]
+pub struct Switch {
+    is_on: bool,
+    /// The config that it changes.
     file: String,
     problem: Option<String>,
+    /// What is left to the user once it is on.
+    consent: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -34,43 +46,68 @@ pub async fn agent_setups(host: State<'_, Host>) -> Answer<Vec<AgentSetup>> {
     let machine = Machine::from_env()?;
     let describe = |agent: &'static Agent| {
         let configs = agent.configs_to_write(&machine, &Level::User);
-        let judged = configs.iter().map(|config| match config.standing(&machine, &host.home, None) {
+        let hook = agent.hook_config(&machine, &Level::User);
+        AgentSetup {
+            name: agent.name,
+            title: agent.title,
+            is_installed: agent.is_installed(&machine),
+            server: Switch::of(&configs, &machine, &host.home),
+            wake: hook.map(|hook| Switch::of(&[hook], &machine, &host.home)),
+        }
+    };
+    Ok(AGENTS.iter().map(describe).collect())
+}
+
+impl Switch {
+    fn of(configs: &[Config], machine: &Machine, home: &Home) -> Self {
+        let judged = configs.iter().map(|config| match config.standing(machine, home, None) {
             Ok(Standing::Absent) => (false, None),
             Ok(Standing::Works) => (true, None),
             Ok(Standing::Outdated { cause }) => {
                 (false, Some(format!("{cause}. Switch it on to use this Redline")))
             }
             Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => (true, Some(fault.to_string())),
-            Err(error) => (false, Some(error.abbreviated(&machine))),
+            Err(error) => (false, Some(error.abbreviated(machine))),
         });
         let (set_up, problems): (Vec<bool>, Vec<Option<String>>) = judged.unzip();
-        AgentSetup {
-            name: agent.name,
-            title: agent.title,
-            is_installed: agent.is_installed(&machine),
-            is_set_up: !set_up.contains(&false),
-            file: configs
-                .iter()
-                .map(|config| machine.abbreviate(&config.path))
-                .collect::<Vec<_>>()
-                .join(", "),
+        let files: Vec<String> = configs.iter().map(|config| machine.abbreviate(&config.path)).collect();
+        Self {
+            is_on: !set_up.contains(&false),
+            file: files.join(", "),
             problem: problems.into_iter().flatten().next(),
+            consent: configs.iter().find_map(|config| match config.part {
+                Part::Hook(file) => file.consent,
+                Part::Server | Part::Skill => None,
+            }),
         }
-    };
-    Ok(AGENTS.iter().map(describe).collect())
+    }
 }
 
 #[tauri::command]
 pub async fn set_up_agent(host: State<'_, Host>, name: String, wanted: bool) -> Answer {
     let (agent, machine) = (Agent::named(Some(&name)), Machine::from_env()?);
+    let configs = match wanted {
+        true => agent.parts_to_add(&machine, &Level::User, false),
+        false => agent.parts_to_remove(&machine, &Level::User),
+    };
+    change(&host, configs, wanted)
+}
+
+#[tauri::command]
+pub async fn set_wake(host: State<'_, Host>, name: String, wanted: bool) -> Answer {
+    change(&host, Agent::named(Some(&name)).hook_config(&Machine::from_env()?, &Level::User), wanted)
+}
+
+/// One file that cannot be changed does not hold up the others.
+fn change(host: &Host, configs: impl IntoIterator<Item = Config>, wanted: bool) -> Answer {
     if wanted {
         host.entry()?;
     }
-    for config in agent.configs_to_write(&machine, &Level::User) {
+    let changed = configs.into_iter().map(|config| {
         let plan = if wanted { config.plan_adding(&host.home) } else { config.plan_removal(&host.home) };
-        plan?.apply(&host.home)?;
-    }
-    Ok(())
+        plan?.apply(&host.home)
+    });
+    Ok(changed.fold(Ok(()), Result::and)?)
 }
 
 #[tauri::command]

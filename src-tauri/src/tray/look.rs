@@ -1,11 +1,14 @@
 //! What the tray shows. The system picks the icon's colour, so the state is in its shape.
 
-use redline_broker::model::Overview;
-use redline_broker::text::count;
+use redline_broker::ProjectId;
+use redline_broker::model::{AgentState, Attendance, Overview};
+use redline_broker::text::{count, inline};
 
 use crate::host::Condition;
 
 const MAX_COUNT: u32 = 999;
+const PROJECTS_SHOWN: usize = 8;
+const NAME_CHARS: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -21,6 +24,27 @@ pub struct Look {
     /// Beside the icon.
     pub title: String,
     pub tooltip: String,
+    pub projects: Vec<ProjectLine>,
+}
+
+/// A project in the tray's menu.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ProjectLine {
+    pub id: ProjectId,
+    pub text: String,
+    pub is_paused: bool,
+    pub offers_prompt: bool,
+}
+
+impl ProjectLine {
+    fn of(attendance: &Attendance) -> Self {
+        Self {
+            id: attendance.project.id.clone(),
+            text: format!("{}: {}", inline(&attendance.project.name, NAME_CHARS), attendance.describe()),
+            is_paused: attendance.paused,
+            offers_prompt: !attendance.paused && matches!(attendance.state, AgentState::Idle | AgentState::Woken),
+        }
+    }
 }
 
 impl Look {
@@ -45,7 +69,10 @@ impl Look {
             1..=MAX_COUNT => open.to_string(),
             _ => format!("{MAX_COUNT}+"),
         };
-        Self { shape, title, tooltip: format!("Redline: {state}") }
+        let active = overview.iter().flat_map(|overview| &overview.projects);
+        let projects: Vec<ProjectLine> = active.take(PROJECTS_SHOWN).map(ProjectLine::of).collect();
+        let lines = projects.iter().map(|project| format!("\n{}", project.text));
+        Self { shape, title, tooltip: format!("Redline: {state}{}", lines.collect::<String>()), projects }
     }
 }
 

@@ -1,36 +1,29 @@
-//! The icon in the menu bar, and its menu.
+//! The icon in the menu bar.
 
 mod look;
+mod menu;
 
 use anyhow::Result;
 pub use look::Look;
 use look::Shape;
 use tauri::image::Image;
-use tauri::menu::{MenuBuilder, MenuEvent};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Manager, Rect, include_image};
 
 use crate::host::Host;
-use crate::popover::{self, View};
+use crate::popover;
 
 const ID: &str = "redline";
 /// Linux has no template icons, and a panel may be light or dark. This red stands out on both.
 const LINUX_INK: [u8; 3] = [0xf0, 0x43, 0x47];
 
 pub fn create(app: &AppHandle) -> Result<()> {
-    let menu = MenuBuilder::new(app)
-        .text("open", "Open")
-        .text("copy", "Copy MCP config")
-        .separator()
-        .text("settings", "Settings")
-        .text("quit", "Quit")
-        .build()?;
     TrayIconBuilder::with_id(ID)
         .icon_templated(icon(Shape::Idle))
         .temp_dir_path(app.state::<Host>().home.path().join("tray"))
-        .menu(&menu)
+        .menu(&menu::build(app, &[])?)
         .show_menu_on_left_click(false)
-        .on_menu_event(chosen)
+        .on_menu_event(menu::chosen)
         .on_tray_icon_event(|tray, event| {
             if let TrayIconEvent::Click {
                 button: MouseButton::Left,
@@ -45,11 +38,16 @@ pub fn create(app: &AppHandle) -> Result<()> {
     Ok(())
 }
 
-pub fn draw(app: &AppHandle, look: &Look) {
+pub fn draw(app: &AppHandle, look: &Look, earlier: Option<&Look>) {
     let Some(tray) = app.tray_by_id(ID) else { return };
     let drawn = (tray.set_icon_templated(Some(icon(look.shape))))
         .and_then(|()| tray.set_title(Some(&look.title)))
-        .and_then(|()| tray.set_tooltip(Some(&look.tooltip)));
+        .and_then(|()| tray.set_tooltip(Some(&look.tooltip)))
+        // A new menu closes the one that is open.
+        .and_then(|()| match earlier.map_or(&[][..], |earlier| &earlier.projects) == look.projects {
+            true => Ok(()),
+            false => tray.set_menu(Some(menu::build(app, &look.projects)?)),
+        });
     if let Err(error) = drawn {
         tracing::warn!(%error, "the tray is out of date");
     }
@@ -57,20 +55,6 @@ pub fn draw(app: &AppHandle, look: &Look) {
 
 pub fn rect(app: &AppHandle) -> Option<Rect> {
     app.tray_by_id(ID)?.rect().ok()?
-}
-
-fn chosen(app: &AppHandle, event: MenuEvent) {
-    match event.id.as_ref() {
-        "open" => popover::show(app, View::Review),
-        "copy" => {
-            if let Err(error) = crate::clipboard::copy_config(app, None) {
-                popover::show_problem(app, &error);
-            }
-        }
-        "settings" => popover::show(app, View::Settings),
-        "quit" => app.exit(0),
-        _ => {}
-    }
 }
 
 fn icon(shape: Shape) -> Image<'static> {

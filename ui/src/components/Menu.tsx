@@ -1,8 +1,9 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import "./components.css";
 
-export type MenuItem = { label: string; hint?: string; disabled?: boolean; onSelect: () => void };
+export type MenuItem = { label: string; hint?: string; disabled?: boolean; isChecked?: boolean; onSelect: () => void };
 
 type Props = { trigger: ReactNode; side: "top" | "bottom"; heading?: string; groups: MenuItem[][] };
 
@@ -16,9 +17,10 @@ export function Menu({ trigger, side, heading, groups }: Props): ReactNode {
           {heading && <Dropdown.Label className="small">{heading}</Dropdown.Label>}
           {groups.map((items, group) => (
             <Dropdown.Group key={group}>
-              {items.map(({ label, hint, disabled, onSelect }) => (
-                <Dropdown.Item key={label} disabled={disabled} onSelect={onSelect}>
+              {items.map(({ label, hint, disabled, isChecked, onSelect }, place) => (
+                <Dropdown.Item key={place} disabled={disabled} onSelect={onSelect}>
                   {label}
+                  {isChecked && <Check size={14} aria-label="chosen" />}
                   {hint && <kbd aria-hidden>{hint}</kbd>}
                 </Dropdown.Item>
               ))}

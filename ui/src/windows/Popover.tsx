@@ -12,6 +12,7 @@ import { AgentStatus } from "../features/connection/AgentStatus";
 import { Checklist } from "../features/connection/Checklist";
 import { LinkFolder } from "../features/connection/LinkFolder";
 import { Notices } from "../features/connection/Notices";
+import { Projects } from "../features/connection/Projects";
 import { Trouble } from "../features/connection/Trouble";
 import { useIntents } from "../features/keys/useIntents";
 import { Review } from "../features/review/Review";
@@ -62,7 +63,12 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   });
 
   const checklist = overview && port && <Checklist port={port} overview={overview} onSetUp={toSettings} />;
-  const notices = overview && <Notices overview={overview} onLink={toLink} />;
+  const notices = overview && (
+    <>
+      <Notices overview={overview} onLink={toLink} />
+      <Projects projects={overview.projects} />
+    </>
+  );
   return (
     <>
       {place.name === "settings" ? (

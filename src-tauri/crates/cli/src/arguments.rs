@@ -31,6 +31,7 @@ pub enum Command {
         ("setup", "Every agent that is installed"),
         ("setup cursor codex --dry-run", "Show what would change for these two"),
         ("setup claude-code --project", "Write .mcp.json, for the team to share"),
+        ("setup --wake", "Also let Send start the agent"),
         ("setup --remove", "Take it out again"),
     ]))]
     Setup(Setup),
@@ -100,6 +101,12 @@ pub enum Command {
         #[command(flatten)]
         project: ProjectChoice,
     },
+    /// Hold the project's edits back from waiting agents, to review them first
+    #[command(after_help = examples(&[("pause", "Until `redline resume`, also across restarts")]))]
+    Pause(ProjectChoice),
+    /// Release the edits that a pause has held back
+    #[command(after_help = examples(&[("resume", "A listening agent is woken once")]))]
+    Resume(ProjectChoice),
     /// Let a page that is not on localhost send annotations
     #[command(after_help = examples(&[("allow https://shop.test", "A tunnel, or a name in /etc/hosts")]))]
     Allow {
@@ -178,6 +185,12 @@ pub struct Setup {
     /// Use this project's config files, not the user's
     #[arg(long)]
     pub project: bool,
+    /// Also add the hook that starts an idle agent when you press Send
+    #[arg(long)]
+    pub wake: bool,
+    /// Take out that hook, and keep the rest
+    #[arg(long, conflicts_with_all = ["wake", "remove"])]
+    pub no_wake: bool,
     #[command(flatten)]
     pub mode: Mode,
 }

@@ -1,7 +1,7 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
 use redline_broker::model::{
-    self, Author, Details, Evidence, Linked, List, Outcome, ProjectName, Pruned, SourceContext, Summary,
+    self, Attendance, Author, Details, Evidence, Linked, List, Outcome, Pausing, ProjectName, Pruned, SourceContext, Summary,
 };
 use redline_broker::position;
 use redline_broker::text::{count, escape};
@@ -21,11 +21,13 @@ pub fn status(status: &Status) -> String {
     let projects = status.projects.iter().map(|overview| {
         let browsers = count(overview.sessions.len(), "browser session", "browser sessions");
         let ProjectName { id, name, .. } = &overview.project;
+        let attendance = status.attendance.iter().find(|one| one.project.id == *id);
         vec![
             (FAINT, id.to_string()),
             (STRONG, name.clone()),
             (PLAIN, format!("{} open", overview.open)),
             (PLAIN, browsers),
+            (PLAIN, attendance.map(Attendance::describe).unwrap_or_default()),
             (FAINT, place(&overview.project)),
         ]
     });
@@ -167,6 +169,16 @@ pub fn outcome(outcome: &Outcome) -> String {
 pub fn linked(origin: &str, linked: &Linked) -> String {
     let moved = count(linked.moved as usize, "open annotation", "open annotations");
     format!("{} is linked to {}; {moved} moved there.\n", escape(origin), escape(&place(&linked.project)))
+}
+
+pub fn pausing(Pausing { project, paused, changed, open }: &Pausing) -> String {
+    let state = match (paused, changed) {
+        (true, true) => "is paused until `redline resume`",
+        (true, false) => "was already paused",
+        (false, true) => "is resumed",
+        (false, false) => "was not paused",
+    };
+    format!("{} {state}; it has {}.\n", escape(&project.name), count(*open as usize, "open annotation", "open annotations"))
 }
 
 pub fn pruned(pruned: &Pruned) -> String {

@@ -4,19 +4,23 @@ use anyhow::{Context, Result, bail, ensure};
 use redline_broker::project_root;
 use redline_ipc::Home;
 use redline_server::leave_directions;
-use redline_setup::{AGENTS, Agent, Config, Entry, FileError, Level, Machine, Plan, Standing};
+use redline_setup::{AGENTS, Agent, Config, Entry, FileError, Level, Machine, Part, Plan, Standing, WAKE_WARNING};
 use serde::Serialize;
 
 use crate::arguments::{Mode, Setup};
 use crate::style::{self, BAD, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint, table};
 use crate::terminal::Terminal;
 
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 #[serde(rename_all = "camelCase")]
 struct Report {
     ok: bool,
     dry_run: bool,
     configs: Vec<ConfigReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hooks: Vec<ConfigReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skills: Vec<ConfigReport>,
 }
 
 #[derive(Serialize)]
@@ -41,35 +45,51 @@ enum Outcome {
     Failed,
 }
 
+/// One file, and whether Redline's part goes into it or out of it.
+struct Task {
+    config: Config,
+    removes: bool,
+}
+
 pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
-    let (machine, mode) = (Machine::from_env()?, request.mode);
-    let configs = chosen_configs(request, &machine)?;
+    let (machine, home, mode) = (Machine::from_env()?, &terminal.home, request.mode);
+    let tasks = chosen_tasks(request, &machine)?;
     if !mode.remove && !mode.dry_run {
-        install(&terminal.home)?;
+        install(home)?;
     }
     // One file that cannot be changed does not hold up the others.
-    let mut done: Vec<_> =
-        configs.iter().map(|config| (config, change(config, &terminal.home, mode))).collect();
-    done.retain(|(_, plan)| {
-        !mode.remove || !plan.as_ref().is_ok_and(|plan| plan.change.is_empty() && !plan.meets_other_server)
+    let mut done: Vec<_> = tasks.iter().map(|task| (task, change(task, home, mode))).collect();
+    done.retain(|(task, plan)| {
+        !task.removes || !plan.as_ref().is_ok_and(|plan| plan.change.is_empty() && !plan.meets_namesake)
     });
-    let reports = done.iter().map(|(config, plan)| report(config, plan, &machine, &terminal.home, mode));
-    let report = Report {
-        ok: done.iter().all(|(_, plan)| plan.is_ok()),
-        dry_run: mode.dry_run,
-        configs: reports.collect(),
-    };
+    let mut report = Report { ok: done.iter().all(|(_, plan)| plan.is_ok()), dry_run: mode.dry_run, ..Report::default() };
+    for (task, plan) in &done {
+        let list = match task.config.part {
+            Part::Server => &mut report.configs,
+            Part::Hook(_) => &mut report.hooks,
+            Part::Skill => &mut report.skills,
+        };
+        list.push(report_on(task, plan, &machine, home, request));
+    }
 
     terminal.print(&report, |report| {
         let plans = done.iter().filter_map(|(_, plan)| plan.as_ref().ok());
         let changes = plans.map(|plan| &plan.change).filter(|change| mode.dry_run && !change.is_empty());
         let diffs: String =
             changes.map(|change| style::diff(&machine.abbreviate(&change.path), change) + "\n").collect();
-        diffs + &describe(report, &machine, mode)
+        diffs + &describe(report, &machine, request)
     })?;
-    let errors: Vec<&str> = report.configs.iter().filter_map(|config| config.error.as_deref()).collect();
+    let errors: Vec<&str> = report.files().filter_map(|(_, file)| file.error.as_deref()).collect();
     ensure!(report.ok, errors.join("\n"));
     Ok(())
+}
+
+impl Report {
+    /// Each with what follows its agent's title.
+    fn files(&self) -> impl Iterator<Item = (&'static str, &ConfigReport)> {
+        let lists = [("", &self.configs), (" skill", &self.skills), (" hook", &self.hooks)];
+        lists.into_iter().flat_map(|(kind, files)| files.iter().map(move |file| (kind, file)))
+    }
 }
 
 /// Leaves in the home folder what an agent's entry needs, whether or not Redline has ever run.
@@ -80,7 +100,7 @@ pub fn install(home: &Home) -> Result<Entry> {
     Ok(entry)
 }
 
-fn chosen_configs(request: &Setup, machine: &Machine) -> Result<Vec<Config>> {
+fn chosen_tasks(request: &Setup, machine: &Machine) -> Result<Vec<Task>> {
     let level = match request.project {
         true => Level::Project(
             project_root(&std::env::current_dir()?, &machine.user_home)?
@@ -88,22 +108,24 @@ fn chosen_configs(request: &Setup, machine: &Machine) -> Result<Vec<Config>> {
         ),
         false => Level::User,
     };
-    let mut configs = Vec::new();
+    let mut tasks = Vec::new();
+    let [adding, removing] = [false, true].map(|removes| move |config| Task { config, removes });
     for agent in AGENTS {
         let is_named = request.agents.iter().any(|name| name.eq_ignore_ascii_case(agent.name));
         if request.mode.remove && (is_named || request.agents.is_empty()) {
-            configs.extend(agent.existing_configs(machine, &level));
+            tasks.extend(agent.parts_to_remove(machine, &level).into_iter().map(removing));
         } else if is_named || request.agents.is_empty() && agent.is_installed(machine) {
-            let own = agent.configs_to_write(machine, &level);
+            let own = agent.parts_to_add(machine, &level, request.wake);
             ensure!(
                 !is_named || !own.is_empty(),
                 "{} has no config in a project; leave out --project",
                 agent.title
             );
-            configs.extend(own);
+            tasks.extend(own.into_iter().map(adding));
+            tasks.extend(agent.hook_config(machine, &level).filter(|_| request.no_wake).map(removing));
         }
     }
-    if configs.is_empty() && !request.mode.remove {
+    if tasks.is_empty() && !request.mode.remove {
         let names: Vec<&str> = AGENTS.iter().map(|agent| agent.name).collect();
         bail!(
             "found no coding agent to set up. Name one, as in `redline setup cursor`: {}\n\
@@ -111,43 +133,49 @@ fn chosen_configs(request: &Setup, machine: &Machine) -> Result<Vec<Config>> {
             names.join(", ")
         );
     }
-    Ok(configs)
+    Ok(tasks)
 }
 
-fn change(config: &Config, home: &Home, mode: Mode) -> Result<Plan, FileError> {
-    let plan = if mode.remove { config.plan_removal(home) } else { config.plan_adding(home) }?;
+fn change(Task { config, removes }: &Task, home: &Home, mode: Mode) -> Result<Plan, FileError> {
+    let plan = if *removes { config.plan_removal(home) } else { config.plan_adding(home) }?;
     if !mode.dry_run {
         plan.apply(home)?;
     }
     Ok(plan)
 }
 
-fn report(
-    config: &Config,
+fn report_on(
+    Task { config, removes }: &Task,
     plan: &Result<Plan, FileError>,
     machine: &Machine,
     home: &Home,
-    mode: Mode,
+    request: &Setup,
 ) -> ConfigReport {
     let outcome = match plan {
         Err(_) => Outcome::Failed,
         Ok(plan) if plan.change.is_empty() => Outcome::Unchanged,
-        Ok(_) if mode.remove => Outcome::Removed,
+        Ok(_) if *removes => Outcome::Removed,
         Ok(_) => Outcome::Added,
     };
     let mut notes = Vec::new();
-    if plan.as_ref().is_ok_and(|plan| plan.meets_other_server) {
+    if plan.as_ref().is_ok_and(|plan| plan.meets_namesake) {
         let note = match outcome {
+            _ if matches!(config.part, Part::Skill) => "this skill is not Redline's, and stays",
             Outcome::Added => "it takes the place of another `made-refine` server, which --remove puts back",
             Outcome::Removed => "the earlier `made-refine` server is put back",
             _ => "its `made-refine` server is not Redline, and stays",
         };
         notes.push(note.to_owned());
     }
-    if outcome == Outcome::Added && config.level != Level::User {
-        notes.extend(config.agent.project_consent.map(str::to_owned));
-    }
-    if !mode.remove
+    let lacks_hook = request.wake && !removes && config.agent.hook_config(machine, &config.level).is_none();
+    notes.extend(lacks_hook.then(|| "it has no hook that Send can wake; its `watch` prompt keeps it listening".to_owned()));
+    let consent = match config.part {
+        Part::Server if config.level != Level::User => config.agent.project_consent,
+        Part::Hook(file) => file.consent,
+        Part::Server | Part::Skill => None,
+    };
+    notes.extend(consent.filter(|_| outcome == Outcome::Added).map(str::to_owned));
+    if !removes
         && let Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) = config.standing(machine, home, None)
     {
         notes.push(fault.to_string());
@@ -157,13 +185,14 @@ fn report(
         path: config.path.display().to_string(),
         outcome,
         notes,
-        diff: plan.as_ref().ok().filter(|_| mode.dry_run).map(|plan| plan.change.diff()),
+        diff: plan.as_ref().ok().filter(|_| request.mode.dry_run).map(|plan| plan.change.diff()),
         error: plan.as_ref().err().map(ToString::to_string),
     }
 }
 
-fn describe(report: &Report, machine: &Machine, mode: Mode) -> String {
-    let rows = report.configs.iter().flat_map(|config| {
+fn describe(report: &Report, machine: &Machine, request: &Setup) -> String {
+    let mode = request.mode;
+    let rows = report.files().flat_map(|(kind, config)| {
         let (style, word) = match config.outcome {
             Outcome::Added if mode.dry_run => (DOUBTFUL, "would add"),
             Outcome::Removed if mode.dry_run => (DOUBTFUL, "would remove"),
@@ -172,7 +201,7 @@ fn describe(report: &Report, machine: &Machine, mode: Mode) -> String {
             Outcome::Unchanged => (FAINT, "unchanged"),
             Outcome::Failed => (BAD, "left alone"),
         };
-        let title = Agent::named(Some(config.agent)).title.to_owned();
+        let title = Agent::named(Some(config.agent)).title.to_owned() + kind;
         let row: Vec<Cell> = vec![
             (STRONG, title),
             (style, word.to_owned()),
@@ -182,7 +211,9 @@ fn describe(report: &Report, machine: &Machine, mode: Mode) -> String {
             config.notes.iter().map(|note| vec![Cell::default(), Cell::default(), (DOUBTFUL, note.clone())]);
         [row].into_iter().chain(notes)
     });
-    let closing = if report.configs.is_empty() {
+    let has_hook = request.wake && !mode.remove && report.hooks.iter().any(|hook| hook.outcome != Outcome::Failed);
+    let warning = if has_hook { format!("\n{}\n", WAKE_WARNING.join("\n")) } else { String::new() };
+    let closing = if report.files().next().is_none() {
         "No agent's config has Redline in it.\n".to_owned()
     } else if mode.dry_run {
         "\nNothing was written.\n".to_owned()
@@ -191,8 +222,10 @@ fn describe(report: &Report, machine: &Machine, mode: Mode) -> String {
             "\nRestart the agents that are running. Then, in your app's folder: {}\n",
             paint(style::CODE, "redline init")
         )
+    } else if report.hooks.iter().any(|hook| hook.outcome == Outcome::Added) {
+        "\nRestart the agents that are running. Each listens from the end of its first turn.\n".to_owned()
     } else {
         String::new()
     };
-    table(rows, "") + &closing
+    table(rows, "") + &warning + &closing
 }

@@ -129,10 +129,10 @@
     i { width: 8px; height: 8px; border-radius: 50%; background: var(--tone, #8e8e96) }
     .label { max-width: 70vw; padding: 0 2px 0 8px; overflow: hidden; white-space: nowrap }
     .calm[aria-expanded=false]:not(:hover, :focus-visible) .label { animation: shrink .25s 6s forwards }
-    [data-state=waiting], [data-state=doubtful] { --tone: #e59400 }
+    [data-state=waiting], [data-state=doubtful], [data-state=paused] { --tone: #e59400 }
     [data-state=working] { --tone: #2b82f6 }
     [data-state=working] i { animation: pulse .8s infinite alternate }
-    [data-state=applied], [data-state=ready] { --tone: #23a64f }
+    [data-state=applied], [data-state=listening] { --tone: #23a64f }
     [data-state=offline] { --tone: #e5333f }
     [data-state=question] { --tone: #fff; background: #0a63da; color: #fff }
     .panel { width: min(320px, 100vw - 44px); max-height: 60vh; padding: 2px 12px; overflow: auto; border-radius: 12px; overflow-wrap: anywhere }
@@ -141,9 +141,9 @@
     p { grid-column: 1 / -1; white-space: pre-wrap; unicode-bidi: plaintext }
     p:empty { display: none }
     .about { overflow: hidden; color: var(--faint); font-size: 12px; text-overflow: ellipsis; white-space: nowrap }
-    input, form button { height: 28px; margin-top: 4px; padding: 0 10px; border: 0; border-radius: 7px; background: var(--well) }
+    input, .panel button { height: 28px; margin-top: 4px; padding: 0 10px; border: 0; border-radius: 7px; background: var(--well) }
     ::placeholder { color: var(--faint) }
-    form button { background: #0a63da; color: #fff; font-weight: 500; cursor: pointer }
+    .panel button { justify-self: start; background: #0a63da; color: #fff; font-weight: 500; cursor: pointer }
     :focus-visible { outline: 2px solid #2b82f6; outline-offset: 1px }
     @keyframes shrink { from { max-width: 240px } to { max-width: 0; padding: 0 } }
     @keyframes pulse { to { opacity: .35 } }
@@ -190,7 +190,7 @@
   const about = (text) => element("p", { className: "about", title: text }, text);
 
   /** @type {(state: PageState) => Look} */
-  function lookOf({ isLinked, hasAgent, waiting, working, questions, closed }) {
+  function lookOf({ isLinked, isPaused, agent, prompt, waiting, working, questions, closed }) {
     /** @type {(state: string, words: string, count: number, help: string) => Look} */
     const counted = (state, words, count, help) => ({
       state,
@@ -203,9 +203,18 @@
     if (working)
       return counted("working", "Agent working", working + waiting, "An agent has taken your edit.");
     if (waiting && !isLinked) return counted("waiting", "Waiting for an agent · no project", waiting, link);
-    if (waiting && !hasAgent) return counted("waiting", "Waiting · no agent connected", waiting, connect);
-    if (waiting)
-      return counted("waiting", "Waiting for an agent", waiting, "Ask your agent to apply your edits.");
+    const resume = "Edits wait for your review. Resume the project in Redline's menu, or with `redline resume`.";
+    const ask = "Paste the prompt to your agent. After `redline setup --wake`, Send starts it.";
+    const [waits, rests, help] = {
+      working: ["Waiting for an agent · busy", "Agent busy", "It has taken an edit from another page."],
+      woken: ["Waiting for an agent · woken", "Agent woken", "If it does not start, paste the prompt to it."],
+      listening: ["Waiting for an agent · listening", "Agent listening", "An edit that you send goes to it."],
+      idle: ["Waiting for an agent · idle", "Agent connected · idle", ask],
+      absent: ["Waiting · no agent connected", "No agent connected", connect],
+    }[agent];
+    if (waiting && isPaused) return counted("paused", "Waiting · paused", waiting, resume);
+    // An agent that listens has been told of the edit already, and may have passed over it.
+    if (waiting) return { ...counted("waiting", waits, waiting, help), prompt: agent === "absent" ? "" : prompt };
     const [last] = closed;
     if (last && Date.now() - Date.parse(last.at) < NEWS_MS) {
       const burst = closed.filter(({ at }) => Date.parse(last.at) - Date.parse(at) < BURST_MS);
@@ -217,8 +226,8 @@
         isCalm: true,
       };
     }
-    if (!hasAgent) return { state: "no-agent", label: "No agent connected", help: connect, isCalm: true };
-    return { state: "ready", label: "Agent connected", help: "Send an edit from the overlay.", isCalm: true };
+    if (isPaused) return { state: "paused", label: "Paused", help: resume, isCalm: true };
+    return { state: agent, label: rests, help, prompt: agent === "idle" ? prompt : "", isCalm: true };
   }
 
   /** @type {(question: Question) => HTMLFormElement} */
@@ -234,6 +243,21 @@
       });
     };
     return form;
+  }
+
+  /** @type {(prompt: string) => HTMLElement} */
+  function copyButton(prompt) {
+    const button = element("button", {}, "Copy prompt");
+    button.onclick = async () => {
+      try {
+        await navigator.clipboard.writeText(prompt);
+        button.textContent = "Copied";
+      } catch {
+        // A page on plain HTTP has no clipboard, so the user copies it by hand.
+        button.replaceWith(element("p", {}, prompt));
+      }
+    };
+    return button;
   }
 
   let newsTimer = 0;
@@ -263,7 +287,7 @@
   }
 
   /** @type {(look: Look, closed: Closed[]) => void} */
-  function show({ state, label: words, help, isCalm }, closed) {
+  function show({ state, label: words, help, prompt, isCalm }, closed) {
     clearTimeout(newsTimer);
     if (label.textContent !== words) {
       label.textContent = words;
@@ -272,6 +296,7 @@
     pill.dataset.state = state;
     pill.classList.toggle("calm", Boolean(isCalm));
     const helps = help ? [element("section", {}, element("p", {}, help.replaceAll(/`(.*?)`/g, "“$1”")))] : [];
+    if (prompt) helps[0].append(copyButton(prompt));
     const past = closed.map((one) =>
       element("section", {}, about(one.about), element("p", {}, outcome(one))),
     );

@@ -26,7 +26,9 @@ interface Closed {
 
 interface PageState {
   isLinked: boolean;
-  hasAgent: boolean;
+  isPaused: boolean;
+  agent: "working" | "woken" | "listening" | "idle" | "absent";
+  prompt: string;
   waiting: number;
   working: number;
   questions: Question[];
@@ -38,5 +40,7 @@ interface Look {
   state: string;
   label: string;
   help?: string;
+  /** What the user can copy, to paste to an idle agent. */
+  prompt?: string;
   isCalm?: boolean;
 }

@@ -11,7 +11,7 @@ mod install;
 mod machine;
 mod syntax;
 
-pub use agents::{AGENTS, Agent, Config, Entry, Fault, Level, Plan, Standing};
+pub use agents::{AGENTS, Agent, Config, Entry, Fault, HookFile, Level, Part, Plan, Standing, WAKE_WARNING};
 pub use apps::{App, Framework, Survey, Wiring, address, find_apps, snippet};
 pub use file::{FileChange, FileError};
 pub use handshake::handshake;

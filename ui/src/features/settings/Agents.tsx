@@ -17,6 +17,12 @@ export function Agents(): ReactNode {
       {shown.map((agent) => (
         <Agent key={agent.name} {...agent} />
       ))}
+      {shown.some(({ server, wake }) => wake && (server.isOn || wake.isOn)) && (
+        <p className="small">
+          With Wake on Send, the idle agent starts and edits files with no prompt from you. Any script on a
+          localhost page can send an edit too; pause a project to review first.
+        </p>
+      )}
       {shown.length < agents.length && (
         <Setting
           label={shown.length > 0 ? "Other agents" : "Supported agents"}
@@ -31,17 +37,26 @@ export function Agents(): ReactNode {
   );
 }
 
-function Agent({ name, title, isInstalled, isSetUp, file, problem }: AgentSetup): ReactNode {
-  const place = isInstalled ? file : "Not found";
-  function change(wanted: boolean): void {
-    void attempt(api.setUpAgent({ name, wanted }), wanted ? `Restart ${title}` : "Removed");
-  }
+function Agent({ name, title, isInstalled, server, wake }: AgentSetup): ReactNode {
+  const place = isInstalled ? server.file : "Not found";
+  const changeWith = (command: typeof api.setWake) => (wanted: boolean) =>
+    void attempt(command({ name, wanted }), wanted ? `Restart ${title}` : "Removed");
   return (
-    <div>
-      <Setting label={title} note={problem?.includes(file) ? undefined : place}>
-        <Switch label={`Redline in ${title}`} isOn={isSetUp} onChange={change} />
-      </Setting>
-      {problem && <p className="problem">{sentence(problem)}</p>}
-    </div>
+    <>
+      <div>
+        <Setting label={title} note={server.problem?.includes(server.file) ? undefined : place}>
+          <Switch label={`Redline in ${title}`} isOn={server.isOn} onChange={changeWith(api.setUpAgent)} />
+        </Setting>
+        {server.problem && <p className="problem">{sentence(server.problem)}</p>}
+      </div>
+      {wake && (server.isOn || wake.isOn) && (
+        <div className="dependent">
+          <Setting label="Wake on Send" note={wake.isOn && wake.consent ? sentence(wake.consent) : wake.file}>
+            <Switch label={`Wake ${title} on Send`} isOn={wake.isOn} onChange={changeWith(api.setWake)} />
+          </Setting>
+          {wake.problem && <p className="problem">{sentence(wake.problem)}</p>}
+        </div>
+      )}
+    </>
   );
 }

@@ -231,7 +231,7 @@ impl Run {
             .watch(&self.agent(agent).await, watch_request(from, Duration::ZERO))
             .await
             .unwrap();
-        assert_eq!((ids(&watch.annotations), watch.timed_out), (expected, turns.is_empty()));
+        assert_eq!((watched(&watch), watch.timed_out), (expected, turns.is_empty()));
         self.watchers[agent].seen_turns.extend(turns);
         self.watchers[agent].cursor = Some((watch.cursor, last_turn));
     }

@@ -29,7 +29,7 @@ async fn a_burst_comes_as_one_answer() {
         pause();
         burst
     });
-    assert_eq!(ids(&watch.unwrap().annotations), burst);
+    assert_eq!(watched(&watch.unwrap()), burst);
 }
 
 #[tokio::test]
@@ -45,7 +45,7 @@ async fn the_claim_of_an_agent_that_leaves_wakes_another() {
             until_idle().await;
             drop(leaving);
         });
-    assert_eq!(ids(&watch.unwrap().annotations), [id]);
+    assert_eq!(watched(&watch.unwrap()), [id]);
 }
 
 #[tokio::test]

@@ -11,11 +11,10 @@ use super::{Check, Verdict, excuse};
 pub(super) fn checks(
     home: &Home,
     machine: &Machine,
+    levels: &[Level],
     root: Option<&Path>,
     status: Option<&Status>,
 ) -> Vec<Check> {
-    let levels: Vec<Level> =
-        [Level::User].into_iter().chain(root.map(|root| Level::Project(root.into()))).collect();
     let (mut checks, mut one_works) = (Vec::new(), false);
     for agent in AGENTS {
         let configs = levels.iter().flat_map(|level| agent.existing_configs(machine, level));

@@ -3,13 +3,14 @@
 mod agents;
 mod pages;
 mod service;
+mod wake;
 
 use anyhow::{Result, ensure};
 use redline_broker::project_root;
 use redline_broker::text::count;
 use redline_server::chosen_port;
 use redline_server::control::{self, Call, Status};
-use redline_setup::Machine;
+use redline_setup::{Level, Machine};
 use serde::Serialize;
 
 use crate::style::{BAD, CODE, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, table};
@@ -49,7 +50,9 @@ pub fn run(terminal: &Terminal) -> Result<()> {
         checks.push(Check::failure("project", error.to_string(), "mend that, then run this again"));
         None
     });
-    checks.extend(agents::checks(home, &machine, root.as_deref(), status.as_ref()));
+    let levels: Vec<Level> = [Level::User].into_iter().chain(root.clone().map(Level::Project)).collect();
+    checks.extend(agents::checks(home, &machine, &levels, root.as_deref(), status.as_ref()));
+    checks.extend(wake::checks(home, &machine, &levels, root.as_deref(), status.as_ref()));
     let port = status.as_ref().map(|status| status.port).or_else(|| chosen_port(home).ok());
     checks.extend(pages::checks(&here, root.as_deref(), port.filter(|port| *port != 0), status.as_ref()));
 

@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 
 use crate::install::{ENTRYPOINT, InstallError, install_entrypoint};
 
-const HOME_VARIABLE: &str = "REDLINE_HOME";
+pub(super) const HOME_VARIABLE: &str = "REDLINE_HOME";
+pub(super) const PORTABLE_PROGRAM: &str = "$HOME/.redline/bin/redline-mcp";
 const PORTABLE: [&str; 3] = ["sh", "-c", r#"exec "$HOME/.redline/bin/redline-mcp""#];
 /// How other servers are reached. Left beside Redline's command, they would outrank it or make it invalid.
 const FOREIGN_KEYS: &[&str] = &["type", "url", "serverUrl", "httpUrl", "headers", "source"];

@@ -2,21 +2,31 @@
 
 mod config;
 mod entry;
+mod hook;
 mod receipt;
+mod server;
+mod skill;
 mod standing;
 mod table;
 
 use std::path::PathBuf;
 
-pub use config::{Config, Plan};
+pub use config::{Config, Part, Plan};
 pub use entry::Entry;
 use entry::Form;
+pub use hook::HookFile;
 use serde_json::Value;
 pub use standing::{Fault, Standing};
 pub use table::AGENTS;
 
 use crate::machine::{Base, Machine};
 use crate::syntax::{Syntax, nest};
+
+/// What the user agrees to by installing a hook.
+pub const WAKE_WARNING: [&str; 2] = [
+    "With the hook, Send starts the project's idle agent, which then edits files with no prompt from you.",
+    "Any script on a localhost page can send an edit too. `redline pause` holds a project's edits for review.",
+];
 
 const SERVER_KEY: &str = "made-refine";
 
@@ -36,6 +46,9 @@ pub struct Agent {
     own_folder: Option<(Base, &'static str)>,
     /// What the user must do before it reads a project's config.
     pub project_consent: Option<&'static str>,
+    hook: Option<&'static HookFile>,
+    /// It has no MCP prompts.
+    needs_skill: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,13 +94,49 @@ impl Agent {
         chosen.extend(files.first().filter(|_| chosen.is_empty()));
         chosen
             .into_iter()
-            .map(|path| Config { agent: self, path: path.clone(), level: level.clone() })
+            .map(|path| Config { agent: self, path: path.clone(), level: level.clone(), part: Part::Server })
             .collect()
     }
 
     pub fn existing_configs(&'static self, machine: &Machine, level: &Level) -> Vec<Config> {
         let existing = self.files(machine, level).into_iter().filter(|file| file.exists());
-        existing.map(|path| Config { agent: self, path, level: level.clone() }).collect()
+        existing.map(|path| Config { agent: self, path, level: level.clone(), part: Part::Server }).collect()
+    }
+
+    pub fn hook_config(&'static self, machine: &Machine, level: &Level) -> Option<Config> {
+        let file = self.hook?;
+        Some(self.config_at(Part::Hook(file), file.user_file, file.project_file, machine, level))
+    }
+
+    pub fn skill_config(&'static self, machine: &Machine, level: &Level) -> Option<Config> {
+        self.needs_skill.then(|| self.config_at(Part::Skill, (Base::Home, skill::FILE), skill::FILE, machine, level))
+    }
+
+    /// What `setup` writes for it, in that order.
+    pub fn parts_to_add(&'static self, machine: &Machine, level: &Level, with_hook: bool) -> Vec<Config> {
+        let hook = self.hook_config(machine, level).filter(|_| with_hook);
+        self.configs_to_write(machine, level).into_iter().chain(self.skill_config(machine, level)).chain(hook).collect()
+    }
+
+    /// The entry is last, because it may have made the folder that the hook is in.
+    pub fn parts_to_remove(&'static self, machine: &Machine, level: &Level) -> Vec<Config> {
+        let others = self.hook_config(machine, level).into_iter().chain(self.skill_config(machine, level));
+        others.chain(self.existing_configs(machine, level)).collect()
+    }
+
+    fn config_at(
+        &'static self,
+        part: Part,
+        user_file: (Base, &str),
+        project_file: &str,
+        machine: &Machine,
+        level: &Level,
+    ) -> Config {
+        let path = match level {
+            Level::User => machine.resolve(user_file),
+            Level::Project(root) => root.join(project_file),
+        };
+        Config { agent: self, path, level: level.clone(), part }
     }
 
     fn files(&self, machine: &Machine, level: &Level) -> Vec<PathBuf> {

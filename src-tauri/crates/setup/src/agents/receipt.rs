@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use redline_ipc::Home;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::file::{self, FileChange, FileError, Problem};
+use crate::syntax::{Syntax, get};
 
 /// It is stored, so fields may be added but must have a default.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -22,6 +23,9 @@ pub(super) struct Receipt {
     /// The part of the text that differed, without the entry and with it.
     pub old_text: String,
     pub new_text: String,
+    /// In a hook's file, a receipt for each thing that was added.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub additions: BTreeMap<String, Receipt>,
 }
 
 type Receipts = BTreeMap<String, Receipt>;
@@ -36,8 +40,31 @@ impl Receipt {
         let key = config.to_string_lossy().into_owned();
         receipts.remove(&key);
         receipts.extend(receipt.map(|receipt| (key, receipt)));
-        let after = (!receipts.is_empty()).then(|| format!("{:#}\n", serde_json::json!(receipts)));
+        let after = (!receipts.is_empty()).then(|| format!("{:#}\n", json!(receipts)));
         FileChange { path: home.receipts(), before, after }.apply(0o600)
+    }
+
+    /// For what is about to be put under `keys` in `root`.
+    pub fn for_adding(root: &Value, keys: &[&str]) -> Self {
+        let is_missing = |depth: &usize| get(root, &keys[..*depth]).is_none_or(Value::is_null);
+        Self { parents_made: (1..keys.len()).filter(is_missing).count(), ..Self::default() }
+    }
+
+    /// `edited` is `text` without what was under `keys`. This also takes out what was made around that.
+    pub fn tidy(&self, syntax: Syntax, text: &str, mut edited: String, keys: &[&str]) -> Result<String, Problem> {
+        for depth in (1..keys.len()).rev().take(self.parents_made) {
+            if get(&syntax.parse(&edited)?, &keys[..depth]).is_some_and(|parent| [json!({}), json!([])].contains(parent)) {
+                edited = syntax.set(&edited, &keys[..depth], None)?;
+            }
+        }
+        // Unless the entry's text has changed since, the receipt also knows the old white space.
+        let meaning = |text: &str| {
+            let mut root = syntax.parse(text).ok()?;
+            root.as_object_mut()?.retain(|_, value| !value.is_null());
+            Some(root)
+        };
+        let wanted = meaning(&edited);
+        Ok(self.undone(text).find(|old| meaning(old) == wanted).unwrap_or(edited))
     }
 
     /// Keeps only what differs, because the rest of a config may hold secrets.
@@ -54,7 +81,7 @@ impl Receipt {
     }
 
     /// Each way to read `text` as holding the change, with the change undone.
-    pub fn undone(&self, text: &str) -> impl Iterator<Item = String> {
+    fn undone(&self, text: &str) -> impl Iterator<Item = String> {
         let places = text.match_indices(&self.new_text).filter(|_| !self.new_text.is_empty());
         places.map(|(start, new)| [&text[..start], &self.old_text, &text[start + new.len()..]].concat())
     }

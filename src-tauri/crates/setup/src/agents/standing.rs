@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use redline_ipc::Home;
 use serde_json::Value;
 
-use super::{Config, SERVER_KEY};
+use super::hook::{self, HookFile};
+use super::{Config, Entry, Part, SERVER_KEY};
 use crate::file::{self, FileError};
 use crate::machine::Machine;
 use crate::syntax::get;
@@ -39,30 +40,52 @@ impl Config {
         project: Option<&Path>,
     ) -> Result<Standing, FileError> {
         let text = file::read(&self.path)?.unwrap_or_default();
-        let root = self.agent.syntax.parse(&text).map_err(|problem| problem.within(&self.path))?;
+        let syntax = match self.part {
+            Part::Server => self.agent.syntax,
+            Part::Hook(_) => hook::SYNTAX,
+            Part::Skill => return Ok(if text.is_empty() { Standing::Absent } else { Standing::Works }),
+        };
+        let root = syntax.parse(&text).map_err(|problem| problem.within(&self.path))?;
         // Claude Code also keeps servers for single projects in the user's file.
         let local = project.and_then(|project| {
             get(&root, &["projects", project.to_str()?, self.agent.servers_key, SERVER_KEY])
         });
-        let standing = match local.or_else(|| get(&root, &self.keys(&root))) {
-            Some(entry) => self.judge(entry, machine, home),
-            None => Standing::Absent,
+        let standing = match (self.part, local.or_else(|| get(&root, &self.keys(&root)))) {
+            (Part::Hook(file), _) => judge_hook(file, &root, machine, home),
+            (_, Some(spelled)) => {
+                let is_off = spelled["enabled"] == false || spelled["disabled"] == true;
+                judge(&self.agent.form.read(spelled), is_off.then_some("the server is switched off"), machine, home)
+            }
+            (_, None) => Standing::Absent,
         };
         Ok(match standing {
             Standing::Outdated { cause } if local.is_some() => Standing::Blocked(Fault {
                 cause: format!("this project has its own entry, which wins, and {cause}"),
                 fix: "run `claude mcp remove made-refine --scope local` in the project",
             }),
-            Standing::Works if !self.agent.syntax.admits(&text) => Standing::Doubtful(Fault {
+            Standing::Works if !syntax.admits(&text) => Standing::Doubtful(Fault {
                 cause: format!("{} may not read the file's comments or trailing commas", self.agent.title),
                 fix: "take them out if the server does not appear",
             }),
             standing => standing,
         })
     }
+}
 
-    fn judge(&self, spelled: &Value, machine: &Machine, home: &Home) -> Standing {
-        let entry = self.agent.form.read(spelled);
+fn judge_hook(file: &HookFile, root: &Value, machine: &Machine, home: &Home) -> Standing {
+    match file.find(root) {
+        None => Standing::Absent,
+        Some(own) if !file.has_settings(&own.spelled) => {
+            Standing::Outdated { cause: "the hook lacks a setting that it needs".to_owned() }
+        }
+        Some(own) => {
+            let is_off = root["disableAllHooks"] == true;
+            judge(&own.entry, is_off.then_some("all hooks are switched off"), machine, home)
+        }
+    }
+}
+
+fn judge(entry: &Entry, switched_off: Option<&str>, machine: &Machine, home: &Home) -> Standing {
         if !entry.is_redline() {
             return Standing::Outdated { cause: format!("`{SERVER_KEY}` is another server") };
         }
@@ -80,13 +103,12 @@ impl Config {
             Standing::Outdated {
                 cause: format!("the entry runs {}, which is missing", machine.abbreviate(&program)),
             }
-        } else if spelled["enabled"] == false || spelled["disabled"] == true {
+        } else if let Some(cause) = switched_off {
             Standing::Blocked(Fault {
-                cause: "the server is switched off".to_owned(),
+                cause: cause.to_owned(),
                 fix: "switch it on in the agent's settings",
             })
         } else {
             Standing::Works
         }
     }
-}

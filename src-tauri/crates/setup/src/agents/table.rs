@@ -1,7 +1,10 @@
 //! Everything that differs from one agent to the next.
 
-use super::Agent;
+use redline_ipc::{CLAUDE_CODE_HOOK, CODEX_HOOK, CURSOR_HOOK};
+use serde_json::json;
+
 use super::entry::Form;
+use super::{Agent, HookFile};
 use crate::machine::Base::{self, Home, OnMacos, Variable, Xdg};
 use crate::syntax::Syntax;
 
@@ -18,6 +21,8 @@ const COMMON: Agent = Agent {
     program: None,
     own_folder: None,
     project_consent: None,
+    hook: None,
+    needs_skill: false,
 };
 
 /// The first is also the form that most other MCP clients read.
@@ -30,6 +35,17 @@ pub const AGENTS: &[Agent] = &[
         program: Some("claude"),
         own_folder: Some((Home, ".claude")),
         project_consent: Some("approve the server when it asks"),
+        hook: Some(&HookFile {
+            hook: &CLAUDE_CODE_HOOK,
+            user_file: (Variable("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+            project_file: ".claude/settings.json",
+            event: "Stop",
+            has_groups: true,
+            settings: || json!({ "type": "command", "asyncRewake": true }),
+            needs_version: false,
+            approval: Some("mcp__made-refine__*"),
+            consent: None,
+        }),
         ..COMMON
     },
     Agent {
@@ -45,6 +61,17 @@ pub const AGENTS: &[Agent] = &[
         project_files: &[".cursor/mcp.json"],
         program: Some("cursor"),
         project_consent: Some("approve the server in its MCP settings"),
+        hook: Some(&HookFile {
+            hook: &CURSOR_HOOK,
+            user_file: (Home, ".cursor/hooks.json"),
+            project_file: ".cursor/hooks.json",
+            event: "stop",
+            has_groups: false,
+            settings: || json!({ "loop_limit": null }),
+            needs_version: true,
+            approval: None,
+            consent: Some("allow made-refine's tools when Cursor first asks"),
+        }),
         ..COMMON
     },
     Agent {
@@ -67,6 +94,19 @@ pub const AGENTS: &[Agent] = &[
         servers_key: "mcp_servers",
         program: Some("codex"),
         project_consent: Some("trust this project"),
+        hook: Some(&HookFile {
+            hook: &CODEX_HOOK,
+            user_file: (Variable("CODEX_HOME", ".codex"), "hooks.json"),
+            project_file: ".codex/hooks.json",
+            event: "Stop",
+            has_groups: true,
+            settings: || json!({ "type": "command", "async": true }),
+            needs_version: false,
+            // It does not ask about tools that are neither destructive nor open-world.
+            approval: None,
+            consent: Some("trust the hook in Codex's /hooks; until then it is skipped"),
+        }),
+        needs_skill: true,
         ..COMMON
     },
     Agent {

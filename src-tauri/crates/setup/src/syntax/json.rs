@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use jsonc_parser::ast::{Object, Value as Node};
-use jsonc_parser::common::Ranged;
+use jsonc_parser::common::{Range as Span, Ranged};
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, parse_to_ast};
 use serde_json::{Value, json};
@@ -35,10 +35,10 @@ pub(super) fn set(text: &str, keys: &[&str], value: Option<&Value>) -> Result<St
         let member = object.properties.iter().rfind(|member| member.name.as_str() == *key);
         let edits = match (member, value) {
             (None, None) => Vec::new(),
-            (None, Some(value)) => editor.append(object, key, &nest(rest, value)),
+            (None, Some(value)) => editor.append(object.into(), Some(key), &nest(rest, value)),
             (Some(member), None) if rest.is_empty() => editor.remove(member.start()..member.end()),
             (Some(member), Some(value)) if rest.is_empty() || member.value.as_null_keyword().is_some() => {
-                let printed = editor.print(object, &nest(rest, value), editor.indent_at(member.start()));
+                let printed = editor.print(object.into(), &nest(rest, value), editor.indent_at(member.start()));
                 vec![(member.value.start()..member.value.end(), printed)]
             }
             (Some(member), _) => {
@@ -49,6 +49,28 @@ pub(super) fn set(text: &str, keys: &[&str], value: Option<&Value>) -> Result<St
         return Ok(splice(text, edits));
     }
     Ok(text.to_owned())
+}
+
+/// Adds `item` to the end of the list under `keys`, or with `None` takes out the item that they lead to.
+pub(super) fn set_item(text: &str, keys: &[&str], item: Option<&Value>) -> Result<String, Problem> {
+    let readable = without_surrogates(text);
+    let parsed = tree(&readable, true, true)?;
+    let node = parsed.value.as_ref().and_then(|root| {
+        keys.iter().try_fold(root, |node, key| match node {
+            Node::Array(list) => list.elements.get(key.parse::<usize>().ok()?),
+            _ => Some(&node.as_object()?.properties.iter().rfind(|member| member.name.as_str() == *key)?.value),
+        })
+    });
+    let (Some(Node::Object(root)), Some(node)) = (&parsed.value, node) else { return Ok(text.to_owned()) };
+    let editor = Editor { text, root, tokens: parsed.tokens.as_deref().unwrap_or_default() };
+    let edits = match (item, node) {
+        (None, _) => editor.remove(node.start()..node.end()),
+        (Some(item), Node::Array(list)) => {
+            editor.append(Brackets { whole: list.range, last: list.elements.last().map(Ranged::range) }, None, item)
+        }
+        _ => return Err(Problem::unparsable(text, node.start(), format!("`{}` must hold a list", keys.join(".")))),
+    };
+    Ok(splice(text, edits))
 }
 
 fn tree(text: &str, comments: bool, trailing_commas: bool) -> Result<ParseResult<'_>, Problem> {
@@ -83,6 +105,19 @@ fn object_in<'a, 'text>(text: &str, node: &'a Node<'text>, name: &str) -> Result
 
 type Edits = Vec<(Range<usize>, String)>;
 
+/// An object or a list, and its last member.
+#[derive(Clone, Copy)]
+struct Brackets {
+    whole: Span,
+    last: Option<Span>,
+}
+
+impl From<&Object<'_>> for Brackets {
+    fn from(object: &Object<'_>) -> Self {
+        Self { whole: object.range, last: object.properties.last().map(Ranged::range) }
+    }
+}
+
 struct Editor<'a> {
     text: &'a str,
     root: &'a Object<'a>,
@@ -91,27 +126,25 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn append(&self, object: &Object<'_>, key: &str, value: &Value) -> Edits {
-        let (key, last) = (json!(key), object.properties.last());
-        if self.is_on_one_line(object) {
-            let (place, comma) = last.map_or((object.start() + 1, ""), |last| (last.end(), ","));
-            return vec![(place..place, format!("{comma}{key}:{value}"))];
+    fn append(&self, brackets: Brackets, key: Option<&str>, value: &Value) -> Edits {
+        let Brackets { whole, last } = brackets;
+        let label = |gap: &str| key.map(|key| format!("{}:{gap}", json!(key))).unwrap_or_default();
+        if self.is_on_one_line(brackets) {
+            let (place, comma) = last.map_or((whole.start + 1, ""), |last| (last.end, ","));
+            return vec![(place..place, format!("{comma}{}{value}", label("")))];
         }
-        let (outer, newline) = (self.indent_at(object.start()), newline(self.text));
-        let indent =
-            last.map_or(outer.to_owned() + self.step(), |last| self.indent_at(last.start()).to_owned());
-        let mut member = format!("{newline}{indent}{key}: {}", self.print(object, value, &indent));
+        let (outer, newline) = (self.indent_at(whole.start), newline(self.text));
+        let indent = last.map_or(outer.to_owned() + self.step(), |last| self.indent_at(last.start).to_owned());
+        let mut member = format!("{newline}{indent}{}{}", label(" "), self.print(brackets, value, &indent));
         let mut edits = Edits::new();
         match last {
-            Some(last) if self.comma_after(last.end()).is_some() => member.push(','),
-            Some(last) => edits.push((last.end()..last.end(), ",".to_owned())),
-            None if !self.text[object.start()..object.end()].contains('\n') => {
-                member += &format!("{newline}{outer}")
-            }
+            Some(last) if self.comma_after(last.end).is_some() => member.push(','),
+            Some(last) => edits.push((last.end..last.end, ",".to_owned())),
+            None if !self.text[whole.start..whole.end].contains('\n') => member += &format!("{newline}{outer}"),
             None => {}
         }
         // After the last member's comments, so that they stay with it.
-        let place = self.before(object.end() - 1).next().map_or(0, Ranged::end);
+        let place = self.before(whole.end - 1).next().map_or(0, Ranged::end);
         edits.push((place..place, member));
         edits
     }
@@ -130,9 +163,9 @@ impl Editor<'_> {
         ranges.map(|range| (range, String::new())).collect()
     }
 
-    /// `value` as a member of `object` that starts at `indent`.
-    fn print(&self, object: &Object<'_>, value: &Value, indent: &str) -> String {
-        if self.is_on_one_line(object) {
+    /// `value` as a member of `brackets` that starts at `indent`.
+    fn print(&self, brackets: Brackets, value: &Value, indent: &str) -> String {
+        if self.is_on_one_line(brackets) {
             return value.to_string();
         }
         let reindent = |line: &str| {
@@ -143,10 +176,10 @@ impl Editor<'_> {
         lines.join(&format!("{}{indent}", newline(self.text)))
     }
 
-    /// An empty object follows the file.
-    fn is_on_one_line(&self, object: &Object<'_>) -> bool {
-        let model = if object.properties.is_empty() { self.root } else { object };
-        !model.properties.is_empty() && !self.text[model.start()..model.end()].contains('\n')
+    /// Empty brackets follow the file.
+    fn is_on_one_line(&self, brackets: Brackets) -> bool {
+        let Brackets { whole, last } = if brackets.last.is_none() { self.root.into() } else { brackets };
+        last.is_some() && !self.text[whole.start..whole.end].contains('\n')
     }
 
     /// One level of the file's indentation.

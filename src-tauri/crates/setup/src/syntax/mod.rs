@@ -43,12 +43,43 @@ impl Syntax {
             .parse(&edited)
             .is_ok_and(|after| get(&after, keys) == value && same_but(keys, &before, &after))
         {
-            let entry = keys.join(".");
-            return Err(Problem::new(format!(
-                "`{entry}` cannot be changed safely. Edit it by hand; `redline config` prints the entry"
-            )));
+            return Err(unsafe_change(keys));
         }
         Ok(bom.to_owned() + &edited)
+    }
+
+    /// `text` with `item` at the end of the JSON list under `keys`.
+    pub fn push(self, text: &str, keys: &[&str], item: &Value) -> Result<String, Problem> {
+        if get(&self.parse(text)?, keys).is_none_or(Value::is_null) {
+            return self.set(text, keys, Some(&json!([item])));
+        }
+        self.edit_list(text, keys, Some(item), keys, |list| list.push(item.clone()))
+    }
+
+    /// `text` without what `keys` lead to. In JSON, a key may be a place in a list.
+    pub fn remove(self, text: &str, keys: &[&str]) -> Result<String, Problem> {
+        match keys.split_last().and_then(|(last, list)| Some((last.parse::<usize>().ok()?, list))) {
+            Some((place, list)) => self.edit_list(text, keys, None, list, |list| drop(list.remove(place))),
+            None => self.set(text, keys, None),
+        }
+    }
+
+    /// The edited text must mean what `change` makes of the list under `list_keys`.
+    fn edit_list(
+        self,
+        text: &str,
+        keys: &[&str],
+        item: Option<&Value>,
+        list_keys: &[&str],
+        change: impl FnOnce(&mut Vec<Value>),
+    ) -> Result<String, Problem> {
+        let (bom, text) = split_bom(text);
+        let (mut wanted, edited) = (self.parse(text)?, json::set_item(text, keys, item)?);
+        if let Some(Value::Array(list)) = wanted.pointer_mut(&format!("/{}", list_keys.join("/"))) {
+            change(list);
+        }
+        let is_right = self.parse(&edited).is_ok_and(|after| after == wanted);
+        is_right.then(|| bom.to_owned() + &edited).ok_or_else(|| unsafe_change(list_keys))
     }
 
     fn reconcile(
@@ -70,6 +101,13 @@ impl Syntax {
             _ => json::set(&text, keys, new),
         }
     }
+}
+
+fn unsafe_change(keys: &[&str]) -> Problem {
+    Problem::new(format!(
+        "`{}` cannot be changed safely. Edit it by hand; `redline config` prints the entry",
+        keys.join(".")
+    ))
 }
 
 pub(crate) fn get<'a>(root: &'a Value, keys: &[&str]) -> Option<&'a Value> {

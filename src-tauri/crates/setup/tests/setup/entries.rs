@@ -93,7 +93,7 @@ fn another_servers_entry_keeps_its_settings_and_comes_back() {
     for (agent, before, key) in [("cursor", json, "mcpServers"), ("codex", toml, "mcp_servers")] {
         let config = world.config_with(agent, before);
         assert_eq!(world.remove(&config).unwrap(), before);
-        assert!(config.plan_adding(&world.home).unwrap().meets_other_server);
+        assert!(config.plan_adding(&world.home).unwrap().meets_namesake);
         let after = world.add(&config);
         let expected = json!({ "command": command, "args": [], "env": env, "tools": { "a": 1 } });
         assert_eq!(meaning(&config, &after)[key]["made-refine"], expected);

@@ -1,0 +1,45 @@
+//! Whether Send starts an agent. Edits arrive without that, so nothing here is a failure.
+
+use std::path::Path;
+
+use redline_broker::model::AgentState;
+use redline_ipc::Home;
+use redline_server::control::Status;
+use redline_setup::{AGENTS, Config, Level, Machine, Part, Standing};
+
+use super::Check;
+
+const NAME: &str = "wake";
+
+pub(super) fn checks(home: &Home, machine: &Machine, levels: &[Level], root: Option<&Path>, status: Option<&Status>) -> Vec<Check> {
+    let hooks = AGENTS.iter().flat_map(|agent| levels.iter().filter_map(|level| agent.hook_config(machine, level)));
+    let mut checks: Vec<Check> = hooks.filter_map(|config| check(&config, home, machine)).collect();
+    let mut projects = status.iter().flat_map(|status| &status.attendance);
+    match projects.find(|one| root.is_some() && one.project.root.as_deref().map(Path::new) == root) {
+        Some(own) if own.paused => {
+            checks.push(Check::warning(NAME, "this project is paused, so its edits wait", "run `redline resume`"));
+        }
+        Some(own) if own.state == AgentState::Listening => checks.push(Check::ok(NAME, own.describe())),
+        _ if checks.is_empty() => {
+            checks.push(Check::skipped(NAME, "Send starts no agent; `redline setup --wake` lets it"));
+        }
+        _ => {}
+    }
+    checks
+}
+
+fn check(config: &Config, home: &Home, machine: &Machine) -> Option<Check> {
+    let (Part::Hook(hook), agent) = (config.part, config.agent) else { return None };
+    let place = format!("{}'s hook is in {}", agent.title, machine.abbreviate(&config.path));
+    let project = if config.level == Level::User { "" } else { " --project" };
+    let setup = format!("run `redline setup {}{project} --wake`", agent.name);
+    Some(match config.standing(machine, home, None) {
+        Ok(Standing::Absent) => return None,
+        Ok(Standing::Works) => Check::ok(NAME, place + &hook.consent.map(|step| format!(" ({step})")).unwrap_or_default()),
+        Ok(Standing::Outdated { cause }) => Check::warning(NAME, format!("{place}, but {cause}"), setup),
+        Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => {
+            Check::warning(NAME, format!("{place}, but {}", fault.cause), fault.fix)
+        }
+        Err(error) => Check::warning(NAME, error.abbreviated(machine), format!("then, for Send to wake it, {setup}")),
+    })
+}
