@@ -32,7 +32,19 @@ test("the pill follows an edit from the overlay to the source and back", async (
   const id = await overlay.sendEdit();
   await shows(page, "Waiting · no agent connected");
   const agent = await connectAgent(world, shop.root);
-  await shows(page, "Waiting for an agent");
+  await shows(page, "Waiting for an agent · idle");
+  await t.test("an idle agent's prompt can be copied, and a pause is shown", async () => {
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await pill(page).click();
+    await shows(page, "Waiting for an agent · idle");
+    await page.getByRole("button", { name: "Copy prompt" }).click();
+    await page.getByRole("button", { name: "Copied" }).waitFor();
+    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^Apply my Redline edits/);
+    await pill(page).click();
+    await world.json(["pause"], { cwd: shop.root });
+    await shows(page, "Waiting · paused");
+    await world.json(["resume"], { cwd: shop.root });
+  });
   const { cursor } = await agent.call("watch_edits");
   await agent.call("acknowledge_edit", { id });
   await shows(page, "Agent working");
@@ -61,7 +73,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
     const watch = await agent.call("watch_edits", { cursor, timeoutSeconds: 600 });
     assert.deepEqual(idsOf(watch), [id]);
     assert.match(watch.annotations[0].summary, /the user replied "Every One. Z and C too"/);
-    await shows(page, "Waiting for an agent");
+    await shows(page, "Waiting for an agent · idle");
   });
 
   await t.test("the verdict is shown, and one pill outlives a hot reload", async () => {
@@ -79,7 +91,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
 
   await t.test("each tab is a session, and reports its own page", async () => {
     const phone = await Overlay.open(page.context().browser(), shop.url);
-    await shows(phone.page, "Agent connected");
+    await shows(phone.page, "Agent connected · idle");
     await phone.page.emulateMedia({ colorScheme: "dark" });
     await phone.page.setViewportSize({ width: 700, height: 900 });
     await phone.page.evaluate(() => history.pushState(null, "", "/plants/palm#care"));
@@ -117,14 +129,14 @@ test("the pill follows an edit from the overlay to the source and back", async (
     await page.route(/page\/states/, spoil, { times: 1 });
     assert.equal(await pill(page).textContent(), "Applied");
     await Promise.all([page.waitForResponse((response) => response.status() === 401), setHidden(false)]);
-    await shows(page, "Waiting for an agent");
+    await shows(page, "Waiting for an agent · idle");
   });
 
   await t.test("it says when Redline stops, and comes back with it", async () => {
     await stop(world.broker);
     await shows(page, "Redline not running");
     await world.serve();
-    await shows(page, "Waiting for an agent");
+    await shows(page, "Waiting for an agent · idle");
   });
 
   await t.test("a page that loads without Redline works, and can send once it runs", async () => {

@@ -43,7 +43,7 @@ for (const era of ERAS) {
     for (const { name, inputSchema, outputSchema, annotations } of tools) {
       assert.doesNotMatch(JSON.stringify(inputSchema), /\$ref|anyOf|oneOf|null|"format"|"type":\[/);
       assert.equal(outputSchema.type, "object");
-      const readOnlyHint = !name.endsWith("_edit");
+      const readOnlyHint = !name.endsWith("_edit") && name !== "watch_edits";
       assert.deepEqual(annotations, {
         readOnlyHint,
         destructiveHint: false,

@@ -7,13 +7,6 @@ use crate::support::*;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// The clock stands still only for the jump, or it would also run on while the store is writing.
-async fn pass(time: Duration) {
-    tokio::time::pause();
-    tokio::time::sleep(time).await;
-    tokio::time::resume();
-}
-
 #[tokio::test]
 async fn a_gone_agents_claim_lapses_after_two_minutes_and_a_present_ones_never() {
     let world = World::new();

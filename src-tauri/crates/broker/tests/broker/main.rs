@@ -13,4 +13,5 @@ mod store;
 mod support;
 mod tokens;
 mod upgrades;
+mod wakes;
 mod watch;

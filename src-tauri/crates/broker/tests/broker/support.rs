@@ -169,3 +169,10 @@ pub fn ids(annotations: &[Summary]) -> Vec<String> {
 pub fn watched(watch: &Watch) -> Vec<String> {
     watch.annotations.iter().map(|watched| watched.summary.id.to_string()).collect()
 }
+
+/// The clock stands still only for the jump, or it would also run on while the store is writing.
+pub async fn pass(time: Duration) {
+    tokio::time::pause();
+    tokio::time::sleep(time).await;
+    tokio::time::resume();
+}

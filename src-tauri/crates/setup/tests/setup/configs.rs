@@ -43,11 +43,6 @@ const TOML_FORMS: &[&str] = &[
     "note = '''\n[mcp_servers.made-refine]\n'''\n",
 ];
 
-fn as_people_save(form: &str) -> [String; 4] {
-    let crlf = form.replace('\n', "\r\n");
-    [form.to_owned(), format!("\u{feff}{form}"), format!("\u{feff}{crlf}"), crlf]
-}
-
 #[test]
 fn every_form_gets_the_same_entry_and_is_restored() {
     for agent in AGENTS {

@@ -4,4 +4,5 @@
 mod apps;
 mod configs;
 mod entries;
+mod hooks;
 mod support;

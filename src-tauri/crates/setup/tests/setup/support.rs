@@ -76,3 +76,8 @@ pub fn only_adds(before: &str, after: &str) -> bool {
 pub fn has_one_line_ending(text: &str) -> bool {
     [0, text.matches('\n').count()].contains(&text.matches("\r\n").count())
 }
+
+pub fn as_people_save(form: &str) -> [String; 4] {
+    let crlf = form.replace('\n', "\r\n");
+    [form.to_owned(), format!("\u{feff}{form}"), format!("\u{feff}{crlf}"), crlf]
+}
