@@ -45,7 +45,11 @@ test("a hundred turns leave one waiter, and a killed agent leaves none", async (
   await eventually(async () => assert.deepEqual(await listeners(world), [agent.child.pid]));
   assert.equal(agent.waiters().length, 1);
 
-  for (const killed of [agent, await (await start("codex")).listen(), await (await start("cursor")).listen()]) {
+  for (const killed of [
+    agent,
+    await (await start("codex")).listen(),
+    await (await start("cursor")).listen(),
+  ]) {
     await stop(killed.child, "SIGKILL");
     await eventually(() => assert.deepEqual(killed.waiters(), []));
   }
@@ -89,7 +93,11 @@ test("in a headless run, under another agent or after an abort, a hook ends and 
   ]) {
     const agent = await start(name, { args });
     agent.endTurn(turn);
-    assert.deepEqual([await agent.nextEnd(), agent.queued()], [SILENT, []], JSON.stringify([name, args, turn]));
+    assert.deepEqual(
+      [await agent.nextEnd(), agent.queued()],
+      [SILENT, []],
+      JSON.stringify([name, args, turn]),
+    );
   }
   const agent = await start("cursor");
   agent.endTurn();
@@ -102,7 +110,12 @@ test("no error wakes or blocks an agent, and a wake that fails goes to the next"
   const env = { CLAUDE_CODE_ENTRYPOINT: "cli" };
   const input = JSON.stringify({ session_id: "s" });
   const fails = async (args, options, code, cause) => {
-    const result = await world.run(ENTRYPOINT, ["wait", "--hook", ...args], { cwd: root, env, input, ...options });
+    const result = await world.run(ENTRYPOINT, ["wait", "--hook", ...args], {
+      cwd: root,
+      env,
+      input,
+      ...options,
+    });
     assert.deepEqual([result.code, result.stdout], [code, ""]);
     assert.match(result.stderr, cause);
   };
@@ -130,7 +143,8 @@ test("setup adds a hook only when asked, says what follows, and takes it out wit
   const world = World.stopped(t);
   const theirs = { hooks: [{ type: "command", command: "say done" }] };
   world.folder(".claude", { "settings.json": JSON.stringify({ hooks: { Stop: [theirs] } }, null, "\t") });
-  const outsideRedline = () => Object.entries(filesIn(world.home)).filter(([path]) => !path.startsWith("rl/"));
+  const outsideRedline = () =>
+    Object.entries(filesIn(world.home)).filter(([path]) => !path.startsWith("rl/"));
   const before = outsideRedline();
   const setup = (...args) => world.redline(["setup", ...HOOKED_AGENTS, "zed", ...args]);
   const settings = () => JSON.parse(readFileSync(join(world.home, ".claude/settings.json"), "utf8"));
@@ -141,7 +155,11 @@ test("setup adds a hook only when asked, says what follows, and takes it out wit
   assert.match(filesIn(world.home)[".agents/skills/redline/SKILL.md"], /^---\nname: redline\n[^]*claim true/);
 
   const { stdout } = await setup("--wake");
-  for (const words of [/no prompt from you\.\nAny script on a localhost page/, /trust the hook/, /has no hook/]) {
+  for (const words of [
+    /no prompt from you\.\nAny script on a localhost page/,
+    /trust the hook/,
+    /has no hook/,
+  ]) {
     assert.match(stdout, words);
   }
   const command = `env REDLINE_HOME=${world.redlineHome} ${world.redlineHome}/bin/redline-mcp wait --hook claude-code`;
@@ -171,7 +189,9 @@ test("doctor tells a missing hook, a working one, a broken one and a pause", asy
   assert.match(await checks(), /^skipped: .*`redline setup --wake`/);
   await world.json(["setup", "cursor", "--wake"]);
   assert.match(await checks(), /^ok: Cursor's hook is in ~\/\.cursor\/hooks\.json/);
-  world.folder(".cursor", { "hooks.json": '{"hooks":{"stop":[{"command":"/old/redline-mcp wait --hook cursor"}]}}' });
+  world.folder(".cursor", {
+    "hooks.json": '{"hooks":{"stop":[{"command":"/old/redline-mcp wait --hook cursor"}]}}',
+  });
   assert.match(await checks(), /^warning: .*`redline setup cursor --wake`$/);
   rmSync(join(world.home, ".cursor/hooks.json"));
   await world.json(["pause"], { cwd: root });

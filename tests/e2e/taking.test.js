@@ -14,7 +14,9 @@ test("Send wakes the agent, and two calls later the pill says Applied", async (t
   const { root, url } = await startSampleApp(world, "shop");
   const overlay = await Overlay.open(await launchBrowser(world), url);
   const says = (label) =>
-    eventually(async () => assert.equal(await overlay.page.locator("redline-indicator .pill").textContent(), label));
+    eventually(async () =>
+      assert.equal(await overlay.page.locator("redline-indicator .pill").textContent(), label),
+    );
   const mcp = await connectAgent(world, root, { name: "claude-code" });
   const agent = await (await StandIn.start(world, "claude-code", root)).listen();
   await says("Agent listening");
@@ -45,12 +47,18 @@ test("a claiming watch acknowledges what it returns, and adds what is needed to 
     [styled.status, styled.changes, styled.sourceContext.text.trim(), commented.commentText],
     ["acknowledged", edit().changes, button, "Quieter"],
   );
-  assert.deepEqual(idsOf(await other.call("watch_edits", { claim: true, since: "0", timeoutSeconds: 0 })), []);
+  assert.deepEqual(
+    idsOf(await other.call("watch_edits", { claim: true, since: "0", timeoutSeconds: 0 })),
+    [],
+  );
 
   await agent.call("reply_to_edit", { id: ids[1], message: "How much?" });
   await world.json(["reply", ids[1], "Half"]);
   const [{ thread }] = (await agent.call("watch_edits", { claim: true })).annotations;
-  assert.deepEqual(thread.map(({ text }) => text), ["How much?", "Half"]);
+  assert.deepEqual(
+    thread.map(({ text }) => text),
+    ["How much?", "Half"],
+  );
 });
 
 test("agents that claim at once share the work, page by page, with none left or taken twice", async (t) => {
@@ -75,7 +83,10 @@ for (const era of ERAS) {
     for (const name of ["apply", "watch"]) {
       const [{ role, content }] = (await agent.client.getPrompt({ name })).messages;
       assert.equal(role, "user");
-      assert.match(content.text, /watch_edits[^]*token[^]*scope[^]*reply_to_edit[^]*resolve_edit[^]*evidence/);
+      assert.match(
+        content.text,
+        /watch_edits[^]*token[^]*scope[^]*reply_to_edit[^]*resolve_edit[^]*evidence/,
+      );
     }
     await assert.rejects(agent.client.getPrompt({ name: "nope" }), /Unknown prompt/);
     await stop(world.broker);

@@ -76,7 +76,10 @@ test("a pause holds work from waits and watches across a restart, and resuming w
   assert.deepEqual([idsOf(held), idsOf(await agent.call("get_pending_edits"))], [[], ids]);
   assert.match((await world.redline(["status"])).stdout, /shop.*paused/);
 
-  const [waiting, watching] = [wait(), agent.call("watch_edits", { cursor: held.cursor, timeoutSeconds: 600 })];
+  const [waiting, watching] = [
+    wait(),
+    agent.call("watch_edits", { cursor: held.cursor, timeoutSeconds: 600 }),
+  ];
   await hasListeners(2);
   assert.equal(await changes("resume"), true);
   await wakes(2, waiting);

@@ -27,7 +27,10 @@ const agent = {
     wakeIn: ({ code, stdout, stderr }) => (code === 2 ? (stderr || stdout).trim() : undefined),
   },
   // A background hook starts no turn by itself.
-  codex: { handlers: () => grouped(".codex/hooks.json").filter((handler) => handler.async), input: stopInput },
+  codex: {
+    handlers: () => grouped(".codex/hooks.json").filter((handler) => handler.async),
+    input: stopInput,
+  },
   cursor: { ...cursor, handlers: () => hooksIn(".cursor/hooks.json").stop },
 }[basename(process.argv[1])];
 
@@ -38,7 +41,11 @@ async function runHook({ command }, { input, env }) {
   });
   hook.stdin.on("error", () => {}).write(JSON.stringify({ ...agent.input, ...input }));
   if (!agent.leavesStdinOpen) hook.stdin.end();
-  const [stdout, stderr, [code]] = await Promise.all([text(hook.stdout), text(hook.stderr), once(hook, "exit")]);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(hook.stdout),
+    text(hook.stderr),
+    once(hook, "exit"),
+  ]);
   const ended = { code, stdout, stderr };
   console.log(JSON.stringify({ ...ended, wake: agent.wakeIn?.(ended) }));
 }

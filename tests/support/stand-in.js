@@ -55,7 +55,9 @@ export class StandIn {
   /** The waiters in its process group. */
   waiters() {
     const rows = execFileSync("ps", ["-A", "-o", "pgid=,stat=,args="], { encoding: "utf8" }).split("\n");
-    return rows.filter((row) => new RegExp(`^ *${this.child.pid} +[^Z ]\\S* +\\S+/redline-mcp wait`).test(row));
+    return rows.filter((row) =>
+      new RegExp(`^ *${this.child.pid} +[^Z ]\\S* +\\S+/redline-mcp wait`).test(row),
+    );
   }
 }
 

@@ -42,9 +42,12 @@ impl Launcher {
     pub fn launch_if_due(&mut self, home: &Home, events: &Sender<Event>) {
         let is_due = !self.is_running && self.due.take_if(|due| *due <= Instant::now()).is_some();
         let Some(program) = self.own_program.as_ref().filter(|_| is_due) else { return };
-        let (program, home, events, is_again) = (program.clone(), home.clone(), events.clone(), self.has_met_broker);
+        let (program, home, events, is_again) =
+            (program.clone(), home.clone(), events.clone(), self.has_met_broker);
         self.is_running = true;
-        thread::spawn(move || events.send(Event::LaunchEnded(launch::through(&program, &home, is_again).err())));
+        thread::spawn(move || {
+            events.send(Event::LaunchEnded(launch::through(&program, &home, is_again).err()))
+        });
     }
 
     pub fn ended(&mut self, failure: Option<String>) {

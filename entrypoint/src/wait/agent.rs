@@ -38,12 +38,14 @@ impl Process {
     }
 
     fn from_proc(pid: u32) -> Option<Self> {
-        let read = |file| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).ok()?).into_owned());
+        let read =
+            |file| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).ok()?).into_owned());
         Self::parse(pid, read("stat")?.rsplit_once(')')?.1.split_whitespace().nth(1)?, &read("cmdline")?)
     }
 
     fn from_ps(pid: u32) -> Option<Self> {
-        let output = Command::new("/bin/ps").args(["-ww", "-o", "ppid=,args=", "-p", &pid.to_string()]).output();
+        let output =
+            Command::new("/bin/ps").args(["-ww", "-o", "ppid=,args=", "-p", &pid.to_string()]).output();
         let line = String::from_utf8_lossy(&output.ok()?.stdout).into_owned();
         let (parent, command) = line.trim().split_once(' ')?;
         Self::parse(pid, parent, command)
@@ -111,7 +113,11 @@ mod tests {
             ("claude -c", false),
             ("", false),
         ] {
-            assert_eq!(Process::parse(2, "1", command).unwrap().only_runs_a_command(), is_passed, "{command}");
+            assert_eq!(
+                Process::parse(2, "1", command).unwrap().only_runs_a_command(),
+                is_passed,
+                "{command}"
+            );
         }
     }
 }

@@ -19,7 +19,11 @@ const QUEUE_PATIENCE: Duration = Duration::from_secs(20);
 const GROK_VARIABLE: &str = "GROK_HOOK_EVENT";
 
 /// Puts what the agent says into `greeting`, and returns its session. `None` if this run must not wait.
-pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> Result<Option<String>, Failure> {
+pub fn introduce(
+    hook: &Hook,
+    agent: &Process,
+    greeting: &mut WaitGreeting,
+) -> Result<Option<String>, Failure> {
     if env::var_os(GROK_VARIABLE).is_some() || is_headless(hook, agent) {
         return Ok(None);
     }
@@ -69,10 +73,11 @@ fn read_input() -> Result<HookInput, Failure> {
 pub fn wake(hook: &Hook, session: &str, sentence: &str) -> Result<(), Failure> {
     match hook.signal {
         Signal::ExitTwo => Ok(writeln!(io::stderr(), "{sentence}")?),
-        Signal::FollowUp => Ok(writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?),
-        Signal::Queue => {
-            queue(hook.program, session, sentence).map_err(|error| format!("`{} queue` failed ({error})", hook.program).into())
+        Signal::FollowUp => {
+            Ok(writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?)
         }
+        Signal::Queue => queue(hook.program, session, sentence)
+            .map_err(|error| format!("`{} queue` failed ({error})", hook.program).into()),
     }
 }
 
@@ -85,7 +90,8 @@ fn queue(program: &str, session: &str, sentence: &str) -> Result<(), Failure> {
     command.args(["queue", "--thread", session, "--message", sentence]);
     // A hook's stdout must be empty or JSON.
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
-    let ended = WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_PATIENCE));
+    let ended =
+        WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_PATIENCE));
     if matches!(ended, Ok(None)) {
         child.kill()?;
     }

@@ -46,10 +46,16 @@ pub fn run(options: Options) -> Result<ExitCode, Failure> {
     };
     let woken = hook::introduce(hook, &agent, &mut greeting).and_then(|session| {
         let Some(session) = session else { return Ok(false) };
-        wait(greeting, options.timeout.unwrap_or(HOOK_TIMEOUT), |sentence| hook::wake(hook, &session, sentence))
+        wait(greeting, options.timeout.unwrap_or(HOOK_TIMEOUT), |sentence| {
+            hook::wake(hook, &session, sentence)
+        })
     });
     // An agent shows any other status as a fault, after each turn.
-    Ok(if woken.inspect_err(|error| warn(error)).unwrap_or(false) { hook::woken_status(hook) } else { ExitCode::SUCCESS })
+    Ok(if woken.inspect_err(|error| warn(error)).unwrap_or(false) {
+        hook::woken_status(hook)
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 /// Returns whether it has delivered a wake.

@@ -42,7 +42,8 @@ impl ProjectLine {
             id: attendance.project.id.clone(),
             text: format!("{}: {}", inline(&attendance.project.name, NAME_CHARS), attendance.describe()),
             is_paused: attendance.paused,
-            offers_prompt: !attendance.paused && matches!(attendance.state, AgentState::Idle | AgentState::Woken),
+            offers_prompt: !attendance.paused
+                && matches!(attendance.state, AgentState::Idle | AgentState::Woken),
         }
     }
 }

@@ -28,14 +28,18 @@ pub fn build(app: &AppHandle, projects: &[ProjectLine]) -> tauri::Result<Menu<Wr
 
 pub fn chosen(app: &AppHandle, event: MenuEvent) {
     let (verb, project) = event.id.0.split_once(' ').unwrap_or((&event.id.0, ""));
-    let report = |app: &AppHandle, done: anyhow::Result<()>| done.unwrap_or_else(|error| popover::show_problem(app, &error));
+    let report = |app: &AppHandle, done: anyhow::Result<()>| {
+        done.unwrap_or_else(|error| popover::show_problem(app, &error))
+    };
     match verb {
         "open" => popover::show(app, View::Review),
         "copy" => report(app, clipboard::copy_config(app, None)),
         "prompt" => report(app, clipboard::copy(app, APPLY_PROMPT.to_owned())),
         "pause" | "resume" => {
             let (app, project, paused) = (app.clone(), project.to_owned(), verb == "pause");
-            tauri::async_runtime::spawn(async move { report(&app, app.state::<Host>().set_paused(project, paused).await) });
+            tauri::async_runtime::spawn(async move {
+                report(&app, app.state::<Host>().set_paused(project, paused).await)
+            });
         }
         "settings" => popover::show(app, View::Settings),
         "quit" => app.exit(0),

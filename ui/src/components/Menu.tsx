@@ -3,7 +3,13 @@ import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import "./components.css";
 
-export type MenuItem = { label: string; hint?: string; disabled?: boolean; isChecked?: boolean; onSelect: () => void };
+export type MenuItem = {
+  label: string;
+  hint?: string;
+  disabled?: boolean;
+  isChecked?: boolean;
+  onSelect: () => void;
+};
 
 type Props = { trigger: ReactNode; side: "top" | "bottom"; heading?: string; groups: MenuItem[][] };
 

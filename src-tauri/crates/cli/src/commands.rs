@@ -41,8 +41,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
             let call = |project, _| Call::Reply { project, id: id.clone(), message: text.clone() };
             terminal.apply(&Annotations { ids: vec![id.clone()], project }, call)
         }
-        Command::Pause(project) => terminal.show(Call::Pause { project: project.resolve()?, paused: true }, display::pausing),
-        Command::Resume(project) => terminal.show(Call::Pause { project: project.resolve()?, paused: false }, display::pausing),
+        Command::Pause(project) => {
+            terminal.show(Call::Pause { project: project.resolve()?, paused: true }, display::pausing)
+        }
+        Command::Resume(project) => {
+            terminal.show(Call::Pause { project: project.resolve()?, paused: false }, display::pausing)
+        }
         Command::Allow { origin, remove } => {
             terminal.show(Call::Allow { origin, allowed: !remove }, |set: &OriginChange| {
                 format!("{} is {}.\n", set.origin, if remove { "off the allowed list" } else { "allowed" })

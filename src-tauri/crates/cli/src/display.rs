@@ -1,7 +1,8 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
 use redline_broker::model::{
-    self, Attendance, Author, Details, Evidence, Linked, List, Outcome, Pausing, ProjectName, Pruned, SourceContext, Summary,
+    self, Attendance, Author, Details, Evidence, Linked, List, Outcome, Pausing, ProjectName, Pruned,
+    SourceContext, Summary,
 };
 use redline_broker::position;
 use redline_broker::text::{count, escape};
@@ -178,7 +179,11 @@ pub fn pausing(Pausing { project, paused, changed, open }: &Pausing) -> String {
         (false, true) => "is resumed",
         (false, false) => "was not paused",
     };
-    format!("{} {state}; it has {}.\n", escape(&project.name), count(*open as usize, "open annotation", "open annotations"))
+    format!(
+        "{} {state}; it has {}.\n",
+        escape(&project.name),
+        count(*open as usize, "open annotation", "open annotations")
+    )
 }
 
 pub fn pruned(pruned: &Pruned) -> String {

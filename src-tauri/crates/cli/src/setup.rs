@@ -4,7 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 use redline_broker::project_root;
 use redline_ipc::Home;
 use redline_server::leave_directions;
-use redline_setup::{AGENTS, Agent, Config, Entry, FileError, Level, Machine, Part, Plan, Standing, WAKE_WARNING};
+use redline_setup::{
+    AGENTS, Agent, Config, Entry, FileError, Level, Machine, Part, Plan, Standing, WAKE_WARNING,
+};
 use serde::Serialize;
 
 use crate::arguments::{Mode, Setup};
@@ -62,7 +64,8 @@ pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
     done.retain(|(task, plan)| {
         !task.removes || !plan.as_ref().is_ok_and(|plan| plan.change.is_empty() && !plan.meets_namesake)
     });
-    let mut report = Report { ok: done.iter().all(|(_, plan)| plan.is_ok()), dry_run: mode.dry_run, ..Report::default() };
+    let mut report =
+        Report { ok: done.iter().all(|(_, plan)| plan.is_ok()), dry_run: mode.dry_run, ..Report::default() };
     for (task, plan) in &done {
         let list = match task.config.part {
             Part::Server => &mut report.configs,
@@ -168,7 +171,10 @@ fn report_on(
         notes.push(note.to_owned());
     }
     let lacks_hook = request.wake && !removes && config.agent.hook_config(machine, &config.level).is_none();
-    notes.extend(lacks_hook.then(|| "it has no hook that Send can wake; its `watch` prompt keeps it listening".to_owned()));
+    notes.extend(
+        lacks_hook
+            .then(|| "it has no hook that Send can wake; its `watch` prompt keeps it listening".to_owned()),
+    );
     let consent = match config.part {
         Part::Server if config.level != Level::User => config.agent.project_consent,
         Part::Hook(file) => file.consent,
@@ -211,7 +217,8 @@ fn describe(report: &Report, machine: &Machine, request: &Setup) -> String {
             config.notes.iter().map(|note| vec![Cell::default(), Cell::default(), (DOUBTFUL, note.clone())]);
         [row].into_iter().chain(notes)
     });
-    let has_hook = request.wake && !mode.remove && report.hooks.iter().any(|hook| hook.outcome != Outcome::Failed);
+    let has_hook =
+        request.wake && !mode.remove && report.hooks.iter().any(|hook| hook.outcome != Outcome::Failed);
     let warning = if has_hook { format!("\n{}\n", WAKE_WARNING.join("\n")) } else { String::new() };
     let closing = if report.files().next().is_none() {
         "No agent's config has Redline in it.\n".to_owned()

@@ -203,7 +203,8 @@
     if (working)
       return counted("working", "Agent working", working + waiting, "An agent has taken your edit.");
     if (waiting && !isLinked) return counted("waiting", "Waiting for an agent · no project", waiting, link);
-    const resume = "Edits wait for your review. Resume the project in Redline's menu, or with `redline resume`.";
+    const resume =
+      "Edits wait for your review. Resume the project in Redline's menu, or with `redline resume`.";
     const ask = "Paste the prompt to your agent. After `redline setup --wake`, Send starts it.";
     const [waits, rests, help] = {
       working: ["Waiting for an agent · busy", "Agent busy", "It has taken an edit from another page."],
@@ -214,7 +215,8 @@
     }[agent];
     if (waiting && isPaused) return counted("paused", "Waiting · paused", waiting, resume);
     // An agent that listens has been told of the edit already, and may have passed over it.
-    if (waiting) return { ...counted("waiting", waits, waiting, help), prompt: agent === "absent" ? "" : prompt };
+    if (waiting)
+      return { ...counted("waiting", waits, waiting, help), prompt: agent === "absent" ? "" : prompt };
     const [last] = closed;
     if (last && Date.now() - Date.parse(last.at) < NEWS_MS) {
       const burst = closed.filter(({ at }) => Date.parse(last.at) - Date.parse(at) < BURST_MS);

@@ -136,7 +136,9 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
         Call::Reply { project, id, message } => {
             ok(broker.apply(&user(broker, project).await?, vec![id], Action::Reply { message }).await?)
         }
-        Call::Pause { project, paused } => ok(broker.set_paused(&user(broker, project).await?, paused).await?),
+        Call::Pause { project, paused } => {
+            ok(broker.set_paused(&user(broker, project).await?, paused).await?)
+        }
         Call::Allow { origin, allowed } => {
             let origin = Origin::from_address(&origin)?;
             ok(OriginChange {

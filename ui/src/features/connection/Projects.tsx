@@ -19,7 +19,8 @@ const STATES: Record<AgentState, string> = {
 export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
   // By name, so that no button moves under the pointer when an edit arrives.
   const sorted = projects.toSorted(
-    ({ project: one }, { project: other }) => one.name.localeCompare(other.name) || one.id.localeCompare(other.id),
+    ({ project: one }, { project: other }) =>
+      one.name.localeCompare(other.name) || one.id.localeCompare(other.id),
   );
   return (
     <ul className="projects" aria-label="Projects" hidden={projects.length === 0}>
@@ -72,7 +73,10 @@ function ListenerMenu({ project, listeners }: Attendance): ReactNode {
       side="top"
       heading="Give its edits to"
       trigger={
-        <button className="plain-button listeners" aria-label={`${listeners.length} listening in ${project.name}`}>
+        <button
+          className="plain-button listeners"
+          aria-label={`${listeners.length} listening in ${project.name}`}
+        >
           {listeners.length} listening <ChevronsUpDown size={11} />
         </button>
       }

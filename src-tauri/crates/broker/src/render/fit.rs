@@ -30,8 +30,12 @@ pub(crate) fn fit(whole: Value, bytes: usize) -> Value {
         value
     };
     largest_that_fits(bytes, USEFUL_STRING_BYTES, |string_bytes| cut(string_bytes, usize::MAX, usize::MAX))
-        .or_else(|| largest_that_fits(bytes, 0, |extra_items| cut(USEFUL_STRING_BYTES, extra_items, usize::MAX)))
-        .or_else(|| largest_that_fits(bytes, SHORTEST_STRING_BYTES, |string_bytes| cut(string_bytes, 0, usize::MAX)))
+        .or_else(|| {
+            largest_that_fits(bytes, 0, |extra_items| cut(USEFUL_STRING_BYTES, extra_items, usize::MAX))
+        })
+        .or_else(|| {
+            largest_that_fits(bytes, SHORTEST_STRING_BYTES, |string_bytes| cut(string_bytes, 0, usize::MAX))
+        })
         .or_else(|| largest_that_fits(bytes, 1, |items| cut(SHORTEST_STRING_BYTES, 0, items)))
         .unwrap_or_else(|| cut(SHORTEST_STRING_BYTES, 0, 0))
 }

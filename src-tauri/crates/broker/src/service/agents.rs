@@ -102,7 +102,9 @@ impl Agents {
     pub fn is_present(&self, id: &AgentId) -> bool {
         let Presence { connected, returned, .. } = &*self.0.lock();
         connected.iter().any(|agent| agent.id == *id)
-            || returned.as_ref().is_some_and(|returned| !returned.contains(id) && process_of(id).is_some_and(is_running))
+            || returned
+                .as_ref()
+                .is_some_and(|returned| !returned.contains(id) && process_of(id).is_some_and(is_running))
     }
 
     pub fn miss(&self, id: AgentId) {

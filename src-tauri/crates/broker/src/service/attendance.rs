@@ -17,7 +17,11 @@ impl Broker {
             let project = projects::get(change.db, &caller.view(change.db, None)?.project.id)?;
             let changed = dispatch::get(change.db, &project.id)?.is_paused != paused;
             dispatch::set_paused(change.db, &project.id, paused)?;
-            change.publish(if paused { Event::Changed(project.id.clone()) } else { Event::Queued(project.id.clone()) });
+            change.publish(if paused {
+                Event::Changed(project.id.clone())
+            } else {
+                Event::Queued(project.id.clone())
+            });
             Ok(Pausing { project: project.to_name(), paused, changed, open: project.open })
         });
         pausing.await
@@ -76,7 +80,14 @@ impl Broker {
                 });
             }
         }
-        Ok(Attendance { project: project.to_name(), open: project.open, paused: dispatch.is_paused, state, agent, listeners })
+        Ok(Attendance {
+            project: project.to_name(),
+            open: project.open,
+            paused: dispatch.is_paused,
+            state,
+            agent,
+            listeners,
+        })
     }
 
     /// The name of a connected agent that can be asked to do this project's edits, its own first.

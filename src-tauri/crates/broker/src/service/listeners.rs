@@ -72,7 +72,8 @@ impl Broker {
     /// Take it before reading the store: a wake that it does not show has then been committed.
     pub(super) fn audience(&self, project: &ProjectId) -> Audience {
         let Open { all, waking } = &*self.0.listeners.0.lock();
-        let mut listeners: Vec<_> = all.iter().filter(|one| one.projects.contains(project)).cloned().collect();
+        let mut listeners: Vec<_> =
+            all.iter().filter(|one| one.projects.contains(project)).cloned().collect();
         listeners.sort_by_key(|listener| std::cmp::Reverse(listener.started));
         Audience { listeners, is_being_woken: waking.iter().any(|(_, woken_for)| woken_for == project) }
     }

@@ -51,7 +51,8 @@ impl Broker {
 }
 
 fn work(details: Details) -> Work {
-    let is_lost = details.source_context.as_ref().is_none_or(|context| context.located == Located::Unverified);
+    let is_lost =
+        details.source_context.as_ref().is_none_or(|context| context.located == Located::Unverified);
     let is_selection = !details.changes.iter().any(|change| change.asks_for_something())
         && details.text_change.is_none()
         && details.move_intent.is_none()

@@ -47,7 +47,11 @@ enum Turn {
 
 impl Broker {
     /// `None` when a newer wait of the same session has taken its place.
-    pub fn wait(&self, caller: &Caller, waiter: Waiter) -> Result<impl Future<Output = Result<Option<Wake>>> + use<>> {
+    pub fn wait(
+        &self,
+        caller: &Caller,
+        waiter: Waiter,
+    ) -> Result<impl Future<Output = Result<Option<Wake>>> + use<>> {
         if caller.has_no_project() {
             return Err(Error::WrongProject(
                 "This was not started inside a project's folder. Run it there, or name one with `--project PATH`.".to_owned(),
@@ -86,7 +90,12 @@ impl Wake {
         let announced = listening.broker.0.store.write(move |change| {
             let Listener { key, name, pid, way, .. } = &*listener;
             let woken = Woken { key: key.clone(), name: name.clone(), pid: *pid, at: change.now };
-            dispatch::announce(change.db, &project, up_to_position, Some(&woken).filter(|_| *way == Way::Hook))
+            dispatch::announce(
+                change.db,
+                &project,
+                up_to_position,
+                Some(&woken).filter(|_| *way == Way::Hook),
+            )
         });
         announced.await
     }
@@ -117,7 +126,8 @@ async fn own_turn(listening: &Listening) -> Result<(ProjectId, u32, i64)> {
             Event::Queued(project) | Event::Listeners(project) => listener.projects.contains(project),
             _ => false,
         };
-        let _ = timeout(pause, async { while events.recv().await.is_ok_and(|event| !concerns(&event)) {} }).await;
+        let _ =
+            timeout(pause, async { while events.recv().await.is_ok_and(|event| !concerns(&event)) {} }).await;
     }
 }
 

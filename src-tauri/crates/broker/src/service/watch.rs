@@ -108,7 +108,8 @@ impl Broker {
     async fn look_and_take(&self, caller: &Caller, view: &View, request: &WatchRequest) -> Result<Look> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            let (broker, asking, view, wanted) = (self.clone(), caller.clone(), view.clone(), request.clone());
+            let (broker, asking, view, wanted) =
+                (self.clone(), caller.clone(), view.clone(), request.clone());
             let looking = self.read_after_snapshots(deadline, move |db, due| {
                 look(db, &asking, &view, &wanted, broker.held_back(db, &asking, &view.project.id)?, due)
             });
@@ -145,7 +146,9 @@ impl Broker {
             _ if dispatch.is_paused => Some(PAUSED_HINT.to_owned()),
             Actor::Agent(agent) if dispatch.picked.is_some() => (self.audience(project))
                 .preferred_to(agent.id.as_str(), &agent.name(), &dispatch, self.now())
-                .map(|picked| format!("The user has picked another agent, {picked}, for this project's edits.")),
+                .map(|picked| {
+                    format!("The user has picked another agent, {picked}, for this project's edits.")
+                }),
             _ => None,
         })
     }
@@ -256,5 +259,6 @@ async fn settle(events: &mut Receiver<Event>, project: &ProjectId, quiet: Durati
     while !quiet.is_zero()
         && Instant::now() < latest
         && timeout_at(latest.min(Instant::now() + quiet), next_work(events, project, false)).await.is_ok()
-    {}
+    {
+    }
 }

@@ -23,7 +23,9 @@ pub(crate) fn get(db: &Connection, project: &ProjectId) -> Result<Dispatch> {
     let sql = "SELECT is_paused, announced, picked, woken, woken_name, woken_pid, woken_at
                FROM dispatch WHERE project_id = ?";
     let stored = db.first(sql, [project], |row| {
-        let woken = |key| Ok::<_, rusqlite::Error>(Woken { key, name: row.get(4)?, pid: row.get(5)?, at: row.get(6)? });
+        let woken = |key| {
+            Ok::<_, rusqlite::Error>(Woken { key, name: row.get(4)?, pid: row.get(5)?, at: row.get(6)? })
+        };
         Ok(Dispatch {
             is_paused: row.get(0)?,
             announced: row.get(1)?,
@@ -43,10 +45,19 @@ pub(crate) fn pick(db: &Connection, project: &ProjectId, key: Option<&str>) -> R
     update(db, "picked = ?2, woken = NULL", params![project, key])
 }
 
-pub(crate) fn announce(db: &Connection, project: &ProjectId, up_to: i64, woken: Option<&Woken>) -> Result<()> {
+pub(crate) fn announce(
+    db: &Connection,
+    project: &ProjectId,
+    up_to: i64,
+    woken: Option<&Woken>,
+) -> Result<()> {
     update(db, "announced = ?2, woken = NULL", params![project, up_to])?;
     let Some(Woken { key, name, pid, at }) = woken else { return Ok(()) };
-    update(db, "woken = ?2, woken_name = ?3, woken_pid = ?4, woken_at = ?5", params![project, key, name, pid, at])
+    update(
+        db,
+        "woken = ?2, woken_name = ?3, woken_pid = ?4, woken_at = ?5",
+        params![project, key, name, pid, at],
+    )
 }
 
 /// Returns the projects that the listener kept.

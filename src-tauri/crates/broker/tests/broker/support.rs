@@ -159,7 +159,14 @@ pub fn flat_move(after: &str) -> Value {
 }
 
 pub fn watch_request(from: WatchFrom, timeout: Duration) -> WatchRequest {
-    WatchRequest { session: None, from, timeout, waited: Duration::ZERO, settle: Duration::from_millis(40), claim: false }
+    WatchRequest {
+        session: None,
+        from,
+        timeout,
+        waited: Duration::ZERO,
+        settle: Duration::from_millis(40),
+        claim: false,
+    }
 }
 
 pub fn ids(annotations: &[Summary]) -> Vec<String> {

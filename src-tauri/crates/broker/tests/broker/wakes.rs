@@ -9,8 +9,12 @@ use crate::support::*;
 
 /// How many annotations a hook of that session is woken for. It is longer than the quiet before a wake.
 async fn wake(world: &World, page: &Grant, session: &str) -> Option<u32> {
-    let waiter =
-        Waiter { name: "agent".to_owned(), pid: std::process::id(), session: Some(session.to_owned()), started: 0 };
+    let waiter = Waiter {
+        name: "agent".to_owned(),
+        pid: std::process::id(),
+        session: Some(session.to_owned()),
+        started: 0,
+    };
     let waiting = world.broker().wait(&world.caller(Actor::User, page).await, waiter).unwrap();
     let wake = tokio::time::timeout(Duration::from_secs(3), waiting).await.ok()?.unwrap()?;
     let count = wake.count;
@@ -26,7 +30,9 @@ async fn a_lapsed_claim_wakes_once() {
     let id = world.send(&page, &numbered_edit(1)).await;
     for (name, woken_for) in [("first", Some(1)), ("second", None)] {
         let connection = world.connect(name);
-        world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &id, Action::Acknowledge).await;
+        world
+            .apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &id, Action::Acknowledge)
+            .await;
         let mut events = world.broker().subscribe();
         drop(connection);
         pass(Duration::from_secs(121)).await;

@@ -11,13 +11,24 @@ use super::Check;
 
 const NAME: &str = "wake";
 
-pub(super) fn checks(home: &Home, machine: &Machine, levels: &[Level], root: Option<&Path>, status: Option<&Status>) -> Vec<Check> {
-    let hooks = AGENTS.iter().flat_map(|agent| levels.iter().filter_map(|level| agent.hook_config(machine, level)));
+pub(super) fn checks(
+    home: &Home,
+    machine: &Machine,
+    levels: &[Level],
+    root: Option<&Path>,
+    status: Option<&Status>,
+) -> Vec<Check> {
+    let hooks =
+        AGENTS.iter().flat_map(|agent| levels.iter().filter_map(|level| agent.hook_config(machine, level)));
     let mut checks: Vec<Check> = hooks.filter_map(|config| check(&config, home, machine)).collect();
     let mut projects = status.iter().flat_map(|status| &status.attendance);
     match projects.find(|one| root.is_some() && one.project.root.as_deref().map(Path::new) == root) {
         Some(own) if own.paused => {
-            checks.push(Check::warning(NAME, "this project is paused, so its edits wait", "run `redline resume`"));
+            checks.push(Check::warning(
+                NAME,
+                "this project is paused, so its edits wait",
+                "run `redline resume`",
+            ));
         }
         Some(own) if own.state == AgentState::Listening => checks.push(Check::ok(NAME, own.describe())),
         _ if checks.is_empty() => {
@@ -35,11 +46,15 @@ fn check(config: &Config, home: &Home, machine: &Machine) -> Option<Check> {
     let setup = format!("run `redline setup {}{project} --wake`", agent.name);
     Some(match config.standing(machine, home, None) {
         Ok(Standing::Absent) => return None,
-        Ok(Standing::Works) => Check::ok(NAME, place + &hook.consent.map(|step| format!(" ({step})")).unwrap_or_default()),
+        Ok(Standing::Works) => {
+            Check::ok(NAME, place + &hook.consent.map(|step| format!(" ({step})")).unwrap_or_default())
+        }
         Ok(Standing::Outdated { cause }) => Check::warning(NAME, format!("{place}, but {cause}"), setup),
         Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => {
             Check::warning(NAME, format!("{place}, but {}", fault.cause), fault.fix)
         }
-        Err(error) => Check::warning(NAME, error.abbreviated(machine), format!("then, for Send to wake it, {setup}")),
+        Err(error) => {
+            Check::warning(NAME, error.abbreviated(machine), format!("then, for Send to wake it, {setup}"))
+        }
     })
 }

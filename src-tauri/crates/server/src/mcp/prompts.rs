@@ -17,7 +17,8 @@ pub(super) fn all() -> Vec<Prompt> {
 
 pub(super) fn get(wanted: &str) -> Result<GetPromptResult, ErrorData> {
     let unknown = || ErrorData::invalid_params("Unknown prompt. There are `apply` and `watch`.", None);
-    let (_, description, text) = PROMPTS.into_iter().find(|(name, ..)| *name == wanted).ok_or_else(unknown)?;
+    let (_, description, text) =
+        PROMPTS.into_iter().find(|(name, ..)| *name == wanted).ok_or_else(unknown)?;
     // One message, because Gemini CLI reads only the first.
     Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text())]).with_description(description))
 }

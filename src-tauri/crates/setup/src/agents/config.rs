@@ -53,7 +53,8 @@ impl Config {
             Part::Hook(file) => file.with_hook(text, earlier, &self.entry(home)),
             Part::Skill => Ok(skill::with_skill(text, earlier)),
         };
-        let Edited { text, mut receipt, meets_namesake } = edited.map_err(|problem| problem.within(&self.path))?;
+        let Edited { text, mut receipt, meets_namesake } =
+            edited.map_err(|problem| problem.within(&self.path))?;
         if let Some(outermost) = self.path.ancestors().take_while(|path| !path.exists()).last() {
             receipt.get_or_insert_default().path_made = Some(outermost.into());
         }
@@ -68,9 +69,10 @@ impl Config {
             Part::Hook(file) => file.without_hook(old, receipt),
             Part::Skill => Ok(skill::without_skill(old, receipt)),
         };
-        let Edited { text, receipt, meets_namesake } = edited.map_err(|problem| problem.within(&self.path))?;
-        let was_made =
-            matches!(self.part, Part::Skill) || receipt.as_ref().is_some_and(|receipt| receipt.path_made.is_some());
+        let Edited { text, receipt, meets_namesake } =
+            edited.map_err(|problem| problem.within(&self.path))?;
+        let was_made = matches!(self.part, Part::Skill)
+            || receipt.as_ref().is_some_and(|receipt| receipt.path_made.is_some());
         let is_bare = text.chars().all(|character| character.is_whitespace() || "{}".contains(character));
         let after = if text == old { before.clone() } else { (!was_made || !is_bare).then_some(text) };
         Ok(Plan { meets_namesake, receipt, is_removal: true, ..self.plan(before, after) })

@@ -43,28 +43,48 @@ pub(super) struct Handler {
 }
 
 impl HookFile {
-    pub(super) fn with_hook(&self, text: &str, earlier: Option<Receipt>, entry: &Entry) -> Result<Edited, Problem> {
+    pub(super) fn with_hook(
+        &self,
+        text: &str,
+        earlier: Option<Receipt>,
+        entry: &Entry,
+    ) -> Result<Edited, Problem> {
         let root = SYNTAX.parse(text)?;
         let is_current = |own: &Handler| own.entry == *entry && self.has_settings(&own.spelled);
         let (mut text, mut receipt) = match self.find(&root) {
             Some(own) if is_current(&own) => (text.to_owned(), earlier.unwrap_or_default()),
-            Some(_) => (self.without_hook(text, earlier.clone())?.text, Receipt { additions: [].into(), ..earlier.unwrap_or_default() }),
+            Some(_) => (
+                self.without_hook(text, earlier.clone())?.text,
+                Receipt { additions: [].into(), ..earlier.unwrap_or_default() },
+            ),
             None => (text.to_owned(), earlier.unwrap_or_default()),
         };
-        let mut add = |name: &str, keys: &[&str], is_in_list: bool, value: Option<Value>, is_there: &dyn Fn(&Value) -> bool| {
+        let mut add = |name: &str,
+                       keys: &[&str],
+                       is_in_list: bool,
+                       value: Option<Value>,
+                       is_there: &dyn Fn(&Value) -> bool| {
             let root = SYNTAX.parse(&text)?;
             let Some(value) = value.filter(|_| !is_there(&root)) else { return Ok(()) };
             let (after, place) = match is_in_list {
                 true => (SYNTAX.push(&text, keys, &value)?, [keys, &["0"]].concat()),
                 false => (SYNTAX.set(&text, keys, Some(&value))?, keys.into()),
             };
-            receipt.additions.insert(name.to_owned(), Receipt::for_adding(&root, &place).with_texts(&text, &after));
+            receipt
+                .additions
+                .insert(name.to_owned(), Receipt::for_adding(&root, &place).with_texts(&text, &after));
             text = after;
             Ok::<_, Problem>(())
         };
-        add("version", VERSION, false, self.needs_version.then_some(json!(1)), &|root| get(root, VERSION).is_some())?;
-        add("hook", &["hooks", self.event], true, Some(self.spell(entry)), &|root| self.find(root).is_some())?;
-        add("approval", APPROVALS, true, self.approval.map(Value::from), &|root| self.find_approval(root).is_some())?;
+        add("version", VERSION, false, self.needs_version.then_some(json!(1)), &|root| {
+            get(root, VERSION).is_some()
+        })?;
+        add("hook", &["hooks", self.event], true, Some(self.spell(entry)), &|root| {
+            self.find(root).is_some()
+        })?;
+        add("approval", APPROVALS, true, self.approval.map(Value::from), &|root| {
+            self.find_approval(root).is_some()
+        })?;
         Ok(Edited { text, receipt: Some(receipt), meets_namesake: false })
     }
 
@@ -107,7 +127,11 @@ impl HookFile {
     pub(super) fn has_settings(&self, handler: &Value) -> bool {
         let settings = (self.settings)();
         handler["timeout"].is_number()
-            && settings.as_object().into_iter().flatten().all(|(name, value)| handler.get(name) == Some(value))
+            && settings
+                .as_object()
+                .into_iter()
+                .flatten()
+                .all(|(name, value)| handler.get(name) == Some(value))
     }
 
     fn find_approval(&self, root: &Value) -> Option<usize> {
@@ -117,8 +141,13 @@ impl HookFile {
     fn spell(&self, entry: &Entry) -> Value {
         // It fails only on a NUL, which no path has.
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let program = if entry.is_portable() { format!("\"{PORTABLE_PROGRAM}\"") } else { quoted(&entry.words[0]) };
-        let home = entry.home.as_ref().map(|home| format!("env {HOME_VARIABLE}={} ", quoted(home))).unwrap_or_default();
+        let program =
+            if entry.is_portable() { format!("\"{PORTABLE_PROGRAM}\"") } else { quoted(&entry.words[0]) };
+        let home = entry
+            .home
+            .as_ref()
+            .map(|home| format!("env {HOME_VARIABLE}={} ", quoted(home)))
+            .unwrap_or_default();
         let mut handler = (self.settings)();
         handler["command"] = json!(format!("{home}{program} wait --hook {}", self.hook.agent));
         handler["timeout"] = json!(HOOK_SECONDS);
@@ -132,9 +161,15 @@ fn read_command(handler: &Value) -> Option<Entry> {
     let is_wait = |words: &&[String]| {
         Path::new(&words[0]).ends_with(ENTRYPOINT) && words[1] == "wait" && words[2].starts_with("--")
     };
-    let program = words.windows(3).find(is_wait).filter(|_| words.iter().any(|word| word.starts_with("--hook")))?[0].clone();
+    let program =
+        words.windows(3).find(is_wait).filter(|_| words.iter().any(|word| word.starts_with("--hook")))?[0]
+            .clone();
     let home = words.iter().find_map(|word| word.strip_prefix(HOME_VARIABLE)?.strip_prefix('='));
-    Some(if program == PORTABLE_PROGRAM { Entry::portable() } else { Entry { words: vec![program], home: home.map(Into::into) } })
+    Some(if program == PORTABLE_PROGRAM {
+        Entry::portable()
+    } else {
+        Entry { words: vec![program], home: home.map(Into::into) }
+    })
 }
 
 fn way(list: &[&str], place: usize) -> Vec<String> {

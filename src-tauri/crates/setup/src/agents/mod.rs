@@ -109,13 +109,18 @@ impl Agent {
     }
 
     pub fn skill_config(&'static self, machine: &Machine, level: &Level) -> Option<Config> {
-        self.needs_skill.then(|| self.config_at(Part::Skill, (Base::Home, skill::FILE), skill::FILE, machine, level))
+        self.needs_skill
+            .then(|| self.config_at(Part::Skill, (Base::Home, skill::FILE), skill::FILE, machine, level))
     }
 
     /// What `setup` writes for it, in that order.
     pub fn parts_to_add(&'static self, machine: &Machine, level: &Level, with_hook: bool) -> Vec<Config> {
         let hook = self.hook_config(machine, level).filter(|_| with_hook);
-        self.configs_to_write(machine, level).into_iter().chain(self.skill_config(machine, level)).chain(hook).collect()
+        self.configs_to_write(machine, level)
+            .into_iter()
+            .chain(self.skill_config(machine, level))
+            .chain(hook)
+            .collect()
     }
 
     /// The entry is last, because it may have made the folder that the hook is in.

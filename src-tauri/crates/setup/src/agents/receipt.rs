@@ -51,9 +51,17 @@ impl Receipt {
     }
 
     /// `edited` is `text` without what was under `keys`. This also takes out what was made around that.
-    pub fn tidy(&self, syntax: Syntax, text: &str, mut edited: String, keys: &[&str]) -> Result<String, Problem> {
+    pub fn tidy(
+        &self,
+        syntax: Syntax,
+        text: &str,
+        mut edited: String,
+        keys: &[&str],
+    ) -> Result<String, Problem> {
         for depth in (1..keys.len()).rev().take(self.parents_made) {
-            if get(&syntax.parse(&edited)?, &keys[..depth]).is_some_and(|parent| [json!({}), json!([])].contains(parent)) {
+            if get(&syntax.parse(&edited)?, &keys[..depth])
+                .is_some_and(|parent| [json!({}), json!([])].contains(parent))
+            {
                 edited = syntax.set(&edited, &keys[..depth], None)?;
             }
         }

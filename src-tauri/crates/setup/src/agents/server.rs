@@ -15,11 +15,17 @@ impl Config {
         if self.level == Level::User { Entry::personal(home) } else { Entry::portable() }
     }
 
-    pub(super) fn with_server(&self, text: &str, earlier: Option<Receipt>, home: &Home) -> Result<Edited, Problem> {
+    pub(super) fn with_server(
+        &self,
+        text: &str,
+        earlier: Option<Receipt>,
+        home: &Home,
+    ) -> Result<Edited, Problem> {
         let root = self.agent.syntax.parse(text)?;
         let keys = self.keys(&root);
         let existing = get(&root, &keys);
-        let after = self.agent.syntax.set(text, &keys, Some(&self.agent.form.spell(&self.entry(home), existing)))?;
+        let after =
+            self.agent.syntax.set(text, &keys, Some(&self.agent.form.spell(&self.entry(home), existing)))?;
         if self.holds_redline(&root) {
             let receipt = match earlier {
                 Some(receipt) if after != text => {
@@ -31,7 +37,11 @@ impl Config {
             return Ok(Edited { text: after, receipt, meets_namesake: false });
         }
         let receipt = Receipt { replaced: existing.cloned(), ..Receipt::for_adding(&root, &keys) };
-        Ok(Edited { receipt: Some(receipt.with_texts(text, &after)), text: after, meets_namesake: existing.is_some() })
+        Ok(Edited {
+            receipt: Some(receipt.with_texts(text, &after)),
+            text: after,
+            meets_namesake: existing.is_some(),
+        })
     }
 
     pub(super) fn without_server(&self, text: &str, receipt: Option<Receipt>) -> Result<Edited, Problem> {

@@ -54,7 +54,12 @@ impl Config {
             (Part::Hook(file), _) => judge_hook(file, &root, machine, home),
             (_, Some(spelled)) => {
                 let is_off = spelled["enabled"] == false || spelled["disabled"] == true;
-                judge(&self.agent.form.read(spelled), is_off.then_some("the server is switched off"), machine, home)
+                judge(
+                    &self.agent.form.read(spelled),
+                    is_off.then_some("the server is switched off"),
+                    machine,
+                    home,
+                )
             }
             (_, None) => Standing::Absent,
         };
@@ -86,29 +91,26 @@ fn judge_hook(file: &HookFile, root: &Value, machine: &Machine, home: &Home) -> 
 }
 
 fn judge(entry: &Entry, switched_off: Option<&str>, machine: &Machine, home: &Home) -> Standing {
-        if !entry.is_redline() {
-            return Standing::Outdated { cause: format!("`{SERVER_KEY}` is another server") };
-        }
-        let program = if entry.is_portable() { home.entrypoint() } else { PathBuf::from(&entry.words[0]) };
-        let has_this_home =
-            entry.home.as_ref().map_or(home.is_default(), |named| Path::new(named) == home.path());
-        if !has_this_home && entry.is_portable() {
-            Standing::Blocked(Fault {
-                cause: "a project's entry uses ~/.redline, and REDLINE_HOME is another folder".to_owned(),
-                fix: "unset REDLINE_HOME, or use the user's config instead of the project's",
-            })
-        } else if !has_this_home {
-            Standing::Outdated { cause: "the entry uses another REDLINE_HOME".to_owned() }
-        } else if !program.is_file() && machine.programs(&program.to_string_lossy()).next().is_none() {
-            Standing::Outdated {
-                cause: format!("the entry runs {}, which is missing", machine.abbreviate(&program)),
-            }
-        } else if let Some(cause) = switched_off {
-            Standing::Blocked(Fault {
-                cause: cause.to_owned(),
-                fix: "switch it on in the agent's settings",
-            })
-        } else {
-            Standing::Works
-        }
+    if !entry.is_redline() {
+        return Standing::Outdated { cause: format!("`{SERVER_KEY}` is another server") };
     }
+    let program = if entry.is_portable() { home.entrypoint() } else { PathBuf::from(&entry.words[0]) };
+    let has_this_home =
+        entry.home.as_ref().map_or(home.is_default(), |named| Path::new(named) == home.path());
+    if !has_this_home && entry.is_portable() {
+        Standing::Blocked(Fault {
+            cause: "a project's entry uses ~/.redline, and REDLINE_HOME is another folder".to_owned(),
+            fix: "unset REDLINE_HOME, or use the user's config instead of the project's",
+        })
+    } else if !has_this_home {
+        Standing::Outdated { cause: "the entry uses another REDLINE_HOME".to_owned() }
+    } else if !program.is_file() && machine.programs(&program.to_string_lossy()).next().is_none() {
+        Standing::Outdated {
+            cause: format!("the entry runs {}, which is missing", machine.abbreviate(&program)),
+        }
+    } else if let Some(cause) = switched_off {
+        Standing::Blocked(Fault { cause: cause.to_owned(), fix: "switch it on in the agent's settings" })
+    } else {
+        Standing::Works
+    }
+}

@@ -38,7 +38,8 @@ pub(super) fn set(text: &str, keys: &[&str], value: Option<&Value>) -> Result<St
             (None, Some(value)) => editor.append(object.into(), Some(key), &nest(rest, value)),
             (Some(member), None) if rest.is_empty() => editor.remove(member.start()..member.end()),
             (Some(member), Some(value)) if rest.is_empty() || member.value.as_null_keyword().is_some() => {
-                let printed = editor.print(object.into(), &nest(rest, value), editor.indent_at(member.start()));
+                let printed =
+                    editor.print(object.into(), &nest(rest, value), editor.indent_at(member.start()));
                 vec![(member.value.start()..member.value.end(), printed)]
             }
             (Some(member), _) => {
@@ -58,17 +59,27 @@ pub(super) fn set_item(text: &str, keys: &[&str], item: Option<&Value>) -> Resul
     let node = parsed.value.as_ref().and_then(|root| {
         keys.iter().try_fold(root, |node, key| match node {
             Node::Array(list) => list.elements.get(key.parse::<usize>().ok()?),
-            _ => Some(&node.as_object()?.properties.iter().rfind(|member| member.name.as_str() == *key)?.value),
+            _ => {
+                Some(&node.as_object()?.properties.iter().rfind(|member| member.name.as_str() == *key)?.value)
+            }
         })
     });
     let (Some(Node::Object(root)), Some(node)) = (&parsed.value, node) else { return Ok(text.to_owned()) };
     let editor = Editor { text, root, tokens: parsed.tokens.as_deref().unwrap_or_default() };
     let edits = match (item, node) {
         (None, _) => editor.remove(node.start()..node.end()),
-        (Some(item), Node::Array(list)) => {
-            editor.append(Brackets { whole: list.range, last: list.elements.last().map(Ranged::range) }, None, item)
+        (Some(item), Node::Array(list)) => editor.append(
+            Brackets { whole: list.range, last: list.elements.last().map(Ranged::range) },
+            None,
+            item,
+        ),
+        _ => {
+            return Err(Problem::unparsable(
+                text,
+                node.start(),
+                format!("`{}` must hold a list", keys.join(".")),
+            ));
         }
-        _ => return Err(Problem::unparsable(text, node.start(), format!("`{}` must hold a list", keys.join(".")))),
     };
     Ok(splice(text, edits))
 }
@@ -134,13 +145,16 @@ impl Editor<'_> {
             return vec![(place..place, format!("{comma}{}{value}", label("")))];
         }
         let (outer, newline) = (self.indent_at(whole.start), newline(self.text));
-        let indent = last.map_or(outer.to_owned() + self.step(), |last| self.indent_at(last.start).to_owned());
+        let indent =
+            last.map_or(outer.to_owned() + self.step(), |last| self.indent_at(last.start).to_owned());
         let mut member = format!("{newline}{indent}{}{}", label(" "), self.print(brackets, value, &indent));
         let mut edits = Edits::new();
         match last {
             Some(last) if self.comma_after(last.end).is_some() => member.push(','),
             Some(last) => edits.push((last.end..last.end, ",".to_owned())),
-            None if !self.text[whole.start..whole.end].contains('\n') => member += &format!("{newline}{outer}"),
+            None if !self.text[whole.start..whole.end].contains('\n') => {
+                member += &format!("{newline}{outer}")
+            }
             None => {}
         }
         // After the last member's comments, so that they stay with it.

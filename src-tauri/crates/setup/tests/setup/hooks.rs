@@ -54,7 +54,8 @@ fn removal_keeps_what_was_added_since() {
 #[test]
 fn a_hook_that_would_block_its_agent_is_replaced() {
     let world = World::new();
-    let blocking = r#"{"hooks":{"Stop":[{"hooks":[{"command":"/old/redline-mcp wait --hook claude-code"}]}]}}"#;
+    let blocking =
+        r#"{"hooks":{"Stop":[{"hooks":[{"command":"/old/redline-mcp wait --hook claude-code"}]}]}}"#;
     let after = world.add(&hooks_with(&world, "claude-code", blocking));
     assert!(after.contains("asyncRewake") && !after.contains("/old/"), "{after}");
 }
@@ -62,7 +63,10 @@ fn a_hook_that_would_block_its_agent_is_replaced() {
 #[test]
 fn a_file_of_another_shape_is_named_and_left_alone() {
     let world = World::new();
-    for (text, cause) in [("{\"hooks\": []}", "`hooks` must hold an object"), ("{\"hooks\": {\"stop\": 1}}", "`stop` must hold a")] {
+    for (text, cause) in [
+        ("{\"hooks\": []}", "`hooks` must hold an object"),
+        ("{\"hooks\": {\"stop\": 1}}", "`stop` must hold a"),
+    ] {
         let error = hooks_with(&world, "cursor", text).plan_adding(&world.home).unwrap_err().to_string();
         assert!(error.contains("hooks.json, line 1") && error.contains(cause), "{error}");
     }
