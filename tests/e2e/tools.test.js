@@ -35,7 +35,7 @@ for (const era of ERAS) {
       resolve_edit: "id ids message projectId root",
       reply_to_edit: "id message projectId",
       dismiss_edit: "id ids reason projectId",
-      watch_edits: "projectId sessionId since cursor timeoutSeconds settleMs",
+      watch_edits: "projectId sessionId since cursor timeoutSeconds settleMs claim",
       list_all_annotations: "projectId sessionId cursor limit status type",
       export_all_annotations: "projectId sessionId cursor",
       list_projects: "",

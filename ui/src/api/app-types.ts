@@ -2,11 +2,11 @@
 
 export type AgentForm = { name: string, title: string, };
 
-export type AgentSetup = { name: string, title: string, isInstalled: boolean, isSetUp: boolean, 
+export type AgentSetup = { name: string, title: string, isInstalled: boolean, server: SetupSwitch, 
 /**
- * The config that the switch changes.
+ * `None` for an agent that has no hook.
  */
-file: string, problem: string | null, };
+wake: SetupSwitch | null, };
 
 export type CommandLinePlace = { folder: string, 
 /**
@@ -33,6 +33,16 @@ shortcutWorks: boolean, launchAtLogin: boolean, notifications: boolean,
 portIsOverridden: boolean, };
 
 export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" } | { "type": "called" };
+
+export type SetupSwitch = { isOn: boolean, 
+/**
+ * The config that it changes.
+ */
+file: string, problem: string | null, 
+/**
+ * What is left to the user once it is on.
+ */
+consent: string | null, };
 
 export type Verb = "resolve" | "dismiss" | "reopen";
 

@@ -14,9 +14,21 @@ tools: Array<ToolFigures>,
  */
 recent: Array<ToolCall>, };
 
+export type AgentState = "working" | "woken" | "listening" | "idle" | "absent";
+
 export type Anchor = { name: string, selector: string | null, source: Location | null, };
 
 export type AnnotationId = string;
+
+export type Attendance = { project: ProjectName, open: number, paused: boolean, state: AgentState, 
+/**
+ * The name of the agent that `state` is about.
+ */
+agent: string | null, 
+/**
+ * The newest first.
+ */
+listeners: Array<ListenerChoice>, };
 
 export type Author = "user" | "agent";
 
@@ -78,6 +90,8 @@ export type Kind = "edit" | "comment";
 
 export type LayoutPrescription = { recommendedSystem: string, intentPatterns: Array<string>, refactorSteps: Array<string>, styleSteps: Array<string>, itemSteps: Array<string>, };
 
+export type ListenerChoice = { id: string, name: string, pid: number, picked: boolean, };
+
 export type Located = "exact" | "adjusted" | "unverified";
 
 export type Location = { file: string, line?: number, column?: number, };
@@ -88,7 +102,11 @@ export type MoveIntent = { operationId: string, classification: Classification, 
 
 export type MovePlan = { operations: Array<MoveIntent>, affectedContainers: Array<Anchor>, orderingConstraints: Array<string>, notes: Array<string>, };
 
-export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
+export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, 
+/**
+ * Only the active ones.
+ */
+projects: Array<Attendance>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
 
 export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme, };
 

@@ -127,7 +127,7 @@ async fn undo_restores_the_earlier_status_with_its_claim_and_watches_hear_of_it(
         rows.iter().map(|row| (row.status, row.claimed_by.as_deref())).collect::<Vec<_>>(),
         [(Status::Pending, None), (Status::Acknowledged, Some("worker")), (Status::Resolved, None)]
     );
-    assert_eq!(ids(&look(WatchFrom::Cursor(cursor)).await.unwrap().annotations), sent[..2]);
+    assert_eq!(watched(&look(WatchFrom::Cursor(cursor)).await.unwrap()), sent[..2]);
     assert_eq!(world.details(&sent[0]).await.history.len(), 3);
 }
 

@@ -69,5 +69,5 @@ async fn other_projects_and_doubtful_links_wake_nobody_and_lose_nothing() {
     assert!(watch.timed_out && watch.annotations.is_empty());
     let next =
         world.broker().watch(&user, watch_request(WatchFrom::Cursor(watch.cursor), Duration::ZERO)).await;
-    assert_eq!(ids(&next.unwrap().annotations), [doubtful]);
+    assert_eq!(watched(&next.unwrap()), [doubtful]);
 }

@@ -102,8 +102,10 @@ impl HookFile {
         while let Some(own) = self.find(&SYNTAX.parse(&text)?) {
             text = remove(&text, &own.keys, added("hook").unwrap_or(&Receipt::default()))?;
         }
-        let hooks = SYNTAX.parse(&text)?["hooks"].take();
-        if let Some(receipt) = added("version").filter(|_| hooks.is_null() || hooks == json!({})) {
+        // Hooks that came after Redline's, the file's first, rely on its version.
+        let was_first = added("hook").is_some_and(|receipt| receipt.parents_made == 2);
+        let is_needed = was_first && SYNTAX.parse(&text)?["hooks"].is_object();
+        if let Some(receipt) = added("version").filter(|_| !is_needed) {
             text = remove(&text, &[VERSION.concat()], receipt)?;
         }
         Ok(Edited { text, receipt, meets_namesake: false })

@@ -52,6 +52,14 @@ fn removal_keeps_what_was_added_since() {
 }
 
 #[test]
+fn a_later_hook_keeps_the_version_that_it_relies_on() {
+    let world = World::new();
+    let config = hooks_with(&world, "cursor", "{\"a\":1}");
+    write(&config.path, &world.add(&config).replace("\"stop\":[", "\"stop\":[{\"command\":\"b\"},"));
+    assert_eq!(world.remove(&config).unwrap(), r#"{"a":1,"version":1,"hooks":{"stop":[{"command":"b"}]}}"#);
+}
+
+#[test]
 fn a_hook_that_would_block_its_agent_is_replaced() {
     let world = World::new();
     let blocking =
@@ -65,7 +73,7 @@ fn a_file_of_another_shape_is_named_and_left_alone() {
     let world = World::new();
     for (text, cause) in [
         ("{\"hooks\": []}", "`hooks` must hold an object"),
-        ("{\"hooks\": {\"stop\": 1}}", "`stop` must hold a"),
+        ("{\"hooks\": {\"stop\": 1}}", "`hooks.stop` must hold a list"),
     ] {
         let error = hooks_with(&world, "cursor", text).plan_adding(&world.home).unwrap_err().to_string();
         assert!(error.contains("hooks.json, line 1") && error.contains(cause), "{error}");
