@@ -55,7 +55,7 @@ function Project(attendance: Attendance): ReactNode {
         title={paused ? undefined : "Hold its edits back for review"}
         onClick={setPaused}
       >
-        {paused ? "Resume" : <Pause size={12} />}
+        {paused ? "Resume" : <Pause size={12} fill="currentColor" strokeWidth={0} />}
       </button>
     </li>
   );
