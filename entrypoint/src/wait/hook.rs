@@ -64,7 +64,8 @@ fn is_headless(hook: &Hook, agent: &Process) -> bool {
 
 fn read_input() -> Result<HookInput, Failure> {
     let (sender, input) = mpsc::channel();
-    thread::spawn(move || sender.send(serde_json::Deserializer::from_reader(io::stdin()).into_iter().next()));
+    let first_value = || serde_json::Deserializer::from_reader(io::stdin()).into_iter().next();
+    thread::spawn(move || sender.send(first_value()).is_ok());
     let input = input.recv_timeout(INPUT_PATIENCE).ok().flatten();
     let input = input.ok_or("--hook reads its agent's JSON from stdin, and got none")?;
     Ok(input.map_err(|error| format!("stdin is not a hook's JSON ({error})"))?)
