@@ -95,7 +95,8 @@ test("the keyboard alone reviews, searches, dismisses and undoes", async (t) => 
   await popover.keys("Escape");
   await popover.hasSelected(ids[2]);
 
-  await popover.keys("Tab", "Tab", "Tab", "Enter");
+  // Past the project's two buttons, to the footer's menu.
+  await popover.keys("Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
   await popover.find("[role=menuitem][data-highlighted]", "Claude Code");
   await popover.keys("Escape");
   await eventually(async () => assert.equal(await popover.text("[role=menu]"), ""));
