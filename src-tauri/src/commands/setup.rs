@@ -1,7 +1,7 @@
 //! What `redline setup` does, for the settings screen.
 
 use redline_ipc::Home;
-use redline_setup::{AGENTS, Agent, CommandLine, Config, Level, Machine, Part, Standing};
+use redline_setup::{AGENTS, Agent, CommandLine, Config, Level, Machine, Standing};
 use serde::Serialize;
 use tauri::State;
 
@@ -75,10 +75,7 @@ impl Switch {
             is_on: !set_up.contains(&false),
             file: files.join(", "),
             problem: problems.into_iter().flatten().next(),
-            consent: configs.iter().find_map(|config| match config.part {
-                Part::Hook(file) => file.consent,
-                Part::Server | Part::Skill => None,
-            }),
+            consent: configs.iter().find_map(Config::consent),
         }
     }
 }

@@ -175,12 +175,7 @@ fn report_on(
         lacks_hook
             .then(|| "it has no hook that Send can wake; its `watch` prompt keeps it listening".to_owned()),
     );
-    let consent = match config.part {
-        Part::Server if config.level != Level::User => config.agent.project_consent,
-        Part::Hook(file) => file.consent,
-        Part::Server | Part::Skill => None,
-    };
-    notes.extend(consent.filter(|_| outcome == Outcome::Added).map(str::to_owned));
+    notes.extend(config.consent().filter(|_| outcome == Outcome::Added).map(str::to_owned));
     if !removes
         && let Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) = config.standing(machine, home, None)
     {

@@ -40,11 +40,11 @@ impl Broker {
     /// For each project that a page has reached or that an agent listens in, the most recently seen first.
     pub async fn attendance(&self) -> Result<Vec<Attendance>> {
         let broker = self.clone();
-        self.0.store.read(move |db| broker.attendance_of_all(db)).await
+        self.0.store.read(move |db| broker.attendance_of_all(db, &projects::with_sessions(db)?)).await
     }
 
-    pub(super) fn attendance_of_all(&self, db: &Connection) -> Result<Vec<Attendance>> {
-        let mut known = projects::with_sessions(db)?;
+    pub(super) fn attendance_of_all(&self, db: &Connection, reached: &[Project]) -> Result<Vec<Attendance>> {
+        let mut known = reached.to_vec();
         for id in self.projects_listened_in() {
             if known.iter().all(|project| project.id != id) {
                 known.push(projects::get(db, &id)?);

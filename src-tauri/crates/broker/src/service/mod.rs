@@ -21,6 +21,7 @@ mod replies;
 mod review;
 mod snapshots;
 mod taking;
+mod waiting;
 mod wake;
 mod watch;
 

@@ -54,7 +54,11 @@ impl Broker {
                 open: known.iter().map(|project| project.open).sum(),
                 last_page: sessions::last_seen(db)?.map(|session| glance::page_name(session.browser)),
                 agents: agents.collect::<Result<_>>()?,
-                projects: broker.attendance_of_all(db)?.into_iter().filter(Attendance::is_active).collect(),
+                projects: broker
+                    .attendance_of_all(db, &known)?
+                    .into_iter()
+                    .filter(Attendance::is_active)
+                    .collect(),
                 unlinked: unlinked.collect(),
                 refused,
                 allowed,

@@ -4,6 +4,7 @@ use rusqlite::Connection;
 use tokio::sync::broadcast::Receiver;
 
 use super::bootstrap::session_of;
+use super::waiting::next_event;
 use super::{Action, Broker, Credentials, Event};
 use crate::model::{APPLY_PROMPT, Closed, Page, PageState, Question};
 use crate::render::glance;
@@ -64,7 +65,7 @@ impl PageWatch {
             if let Some((project, told)) = &self.told {
                 // Linking publishes only the project that a page moves to.
                 let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) | Event::Listeners(other) if other != project && told.is_linked);
-                while self.events.recv().await.is_ok_and(|event| is_elsewhere(&event)) {}
+                next_event(&mut self.events, |event| !is_elsewhere(event)).await;
                 self.events = self.events.resubscribe();
             }
             let (broker, session) = (self.broker.clone(), self.session.clone());

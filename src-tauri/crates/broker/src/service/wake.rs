@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::broadcast::Receiver;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::timeout;
 
 use super::agents::NAME_CHARS;
 use super::listeners::{Listener, Listening, Way, at_work};
+use super::waiting::{next_event, settle};
 use super::{Broker, Caller, Event};
 use crate::store::dispatch::{self, Woken};
 use crate::store::settings;
@@ -110,8 +110,11 @@ async fn own_turn(listening: &Listening) -> Result<(ProjectId, u32, i64)> {
         Ok(())
     });
     released.await?;
+    let is_work =
+        |event: &Event| matches!(event, Event::Queued(project) if listener.projects.contains(project));
     loop {
-        settle(&mut events, &listener.projects).await;
+        // After a restart, this also gives the other waits time to return.
+        settle(&mut events, QUIET, LONGEST_BURST, is_work).await;
         let mut pause = Duration::MAX;
         for project in &listener.projects {
             match turn(listening, project.clone()).await? {
@@ -126,8 +129,7 @@ async fn own_turn(listening: &Listening) -> Result<(ProjectId, u32, i64)> {
             Event::Queued(project) | Event::Listeners(project) => listener.projects.contains(project),
             _ => false,
         };
-        let _ =
-            timeout(pause, async { while events.recv().await.is_ok_and(|event| !concerns(&event)) {} }).await;
+        let _ = timeout(pause, next_event(&mut events, concerns)).await;
     }
 }
 
@@ -146,15 +148,4 @@ async fn turn(Listening { broker, listener }: &Listening, project: ProjectId) ->
         })
     });
     turn.await
-}
-
-/// Waits for the rest of a burst. After a restart, it also gives the other waits time to return.
-async fn settle(events: &mut Receiver<Event>, projects: &[ProjectId]) {
-    let latest = Instant::now() + LONGEST_BURST;
-    let mut quiet_at = Instant::now() + QUIET;
-    while let Ok(event) = timeout_at(quiet_at.min(latest), events.recv()).await {
-        if matches!(event, Ok(Event::Queued(project)) if projects.contains(&project)) {
-            quiet_at = Instant::now() + QUIET;
-        }
-    }
 }

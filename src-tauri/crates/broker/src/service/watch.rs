@@ -8,7 +8,6 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use rusqlite::Connection;
-use tokio::sync::broadcast::Receiver;
 use tokio::time::{Instant, timeout_at};
 
 use super::caller::View;
@@ -16,6 +15,7 @@ use super::listeners::{Listener, Way};
 use super::overview::Elsewhere;
 use super::paging::{Cursor, Room};
 use super::snapshots::Due;
+use super::waiting::{next_event, settle};
 use super::{Actor, Broker, Caller, DEFAULT_LIMIT, Event};
 use crate::model::{Surroundings, Watch, Watched};
 use crate::project::disk::PATIENCE;
@@ -77,18 +77,26 @@ impl Broker {
         let (asking, session) = (caller.clone(), request.session.clone());
         let view = self.0.store.read(move |db| asking.view(db, session.as_deref())).await?;
         let project = &view.project.id;
+        let quiet = request.settle.min(MAX_SETTLE);
+        // An agent that leaves frees its claims.
+        let is_work = |event: &Event| {
+            matches!(event, Event::Queued(own) if own == project) || *event == Event::AgentLeft
+        };
         let (mut is_last_look, mut listening) = (timeout.is_zero(), None);
         loop {
             let look = self.look_and_take(caller, &view, &request).await?;
-            let held_back = look.held_back.clone();
+            let is_held_back = look.held_back.is_some();
             let watch = deliver(caller, project, &request.from, look);
             if !watch.timed_out {
                 return Ok(watch);
             }
             if !is_last_look {
                 listening = listening.or_else(|| Some(self.listen(self.watcher(caller, project)?)));
-                if timeout_at(deadline, next_work(&mut events, project, held_back.is_some())).await.is_ok() {
-                    settle(&mut events, project, request.settle.min(MAX_SETTLE)).await;
+                let matters = |event: &Event| {
+                    is_work(event) || is_held_back && matches!(event, Event::Listeners(own) if own == project)
+                };
+                if timeout_at(deadline, next_event(&mut events, matters)).await.is_ok() {
+                    settle(&mut events, quiet, quiet + MAX_BURST, is_work).await;
                     is_last_look = Instant::now() >= deadline;
                     continue;
                 }
@@ -239,26 +247,4 @@ fn deliver(caller: &Caller, project: &ProjectId, from: &WatchFrom, mut look: Loo
 /// With the id, because a store that has been replaced counts its positions anew.
 fn mark(id: &AnnotationId, position: i64) -> String {
     format!("{id}@{position}")
-}
-
-/// Returns when the project may have new work: an agent that leaves frees its claims, and missed events could be anything.
-async fn next_work(events: &mut Receiver<Event>, project: &ProjectId, is_held_back: bool) {
-    loop {
-        match events.recv().await {
-            Ok(Event::Queued(queued)) if queued == *project => return,
-            Ok(Event::Listeners(changed)) if changed == *project && is_held_back => return,
-            Ok(Event::AgentLeft) | Err(_) => return,
-            Ok(_) => {}
-        }
-    }
-}
-
-/// "Send all" posts one annotation after another; this waits for the rest of them.
-async fn settle(events: &mut Receiver<Event>, project: &ProjectId, quiet: Duration) {
-    let latest = Instant::now() + quiet + MAX_BURST;
-    while !quiet.is_zero()
-        && Instant::now() < latest
-        && timeout_at(latest.min(Instant::now() + quiet), next_work(events, project, false)).await.is_ok()
-    {
-    }
 }

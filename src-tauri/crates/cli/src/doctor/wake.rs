@@ -5,7 +5,7 @@ use std::path::Path;
 use redline_broker::model::AgentState;
 use redline_ipc::Home;
 use redline_server::control::Status;
-use redline_setup::{AGENTS, Config, Level, Machine, Part, Standing};
+use redline_setup::{AGENTS, Config, Level, Machine, Standing};
 
 use super::Check;
 
@@ -40,14 +40,14 @@ pub(super) fn checks(
 }
 
 fn check(config: &Config, home: &Home, machine: &Machine) -> Option<Check> {
-    let (Part::Hook(hook), agent) = (config.part, config.agent) else { return None };
+    let agent = config.agent;
     let place = format!("{}'s hook is in {}", agent.title, machine.abbreviate(&config.path));
     let project = if config.level == Level::User { "" } else { " --project" };
     let setup = format!("run `redline setup {}{project} --wake`", agent.name);
     Some(match config.standing(machine, home, None) {
         Ok(Standing::Absent) => return None,
         Ok(Standing::Works) => {
-            Check::ok(NAME, place + &hook.consent.map(|step| format!(" ({step})")).unwrap_or_default())
+            Check::ok(NAME, place + &config.consent().map(|step| format!(" ({step})")).unwrap_or_default())
         }
         Ok(Standing::Outdated { cause }) => Check::warning(NAME, format!("{place}, but {cause}"), setup),
         Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => {

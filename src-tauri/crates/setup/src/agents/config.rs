@@ -78,6 +78,15 @@ impl Config {
         Ok(Plan { meets_namesake, receipt, is_removal: true, ..self.plan(before, after) })
     }
 
+    /// What the user must still do before the agent uses this part.
+    pub fn consent(&self) -> Option<&'static str> {
+        match self.part {
+            Part::Server if self.level != Level::User => self.agent.project_consent,
+            Part::Hook(file) => file.consent,
+            Part::Server | Part::Skill => None,
+        }
+    }
+
     fn plan(&self, before: Option<String>, after: Option<String>) -> Plan {
         Plan {
             change: FileChange { path: self.path.clone(), before, after },

@@ -31,7 +31,7 @@ pub struct HookFile {
     /// The rule that lets the agent call Redline's tools without asking.
     pub(super) approval: Option<&'static str>,
     /// What is left to the user.
-    pub consent: Option<&'static str>,
+    pub(super) consent: Option<&'static str>,
 }
 
 /// Redline's handler in a hooks file.

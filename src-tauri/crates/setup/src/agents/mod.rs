@@ -45,7 +45,7 @@ pub struct Agent {
     program: Option<&'static str>,
     own_folder: Option<(Base, &'static str)>,
     /// What the user must do before it reads a project's config.
-    pub project_consent: Option<&'static str>,
+    project_consent: Option<&'static str>,
     hook: Option<&'static HookFile>,
     /// It has no MCP prompts.
     needs_skill: bool,
