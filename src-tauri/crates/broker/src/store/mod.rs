@@ -44,8 +44,13 @@ const CACHED_STATEMENTS: usize = 96;
 
 pub(crate) struct Store {
     path: PathBuf,
-    idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_turns: Arc<Semaphore>,
+    connections: Arc<Connections>,
+}
+
+/// A read that is under way holds these too, because it may outlive the store.
+struct Connections {
+    idle_readers: Mutex<Vec<Connection>>,
     /// Last, so that its connection closes last and folds the write-ahead log into the store.
     writer: Writer,
 }
@@ -70,11 +75,11 @@ impl Store {
         .map_err(|error| unusable(&error))?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| unusable(&error))?;
         let prepared = prepare(&db)?;
+        let writer = Writer::start(db, clock, events).map_err(|error| failed(error.to_string()))?;
         let store = Self {
             path: path.into(),
-            idle_readers: Arc::default(),
             reader_turns: Arc::new(Semaphore::new(READERS)),
-            writer: Writer::start(db, clock, events).map_err(|error| failed(error.to_string()))?,
+            connections: Arc::new(Connections { idle_readers: Mutex::default(), writer }),
         };
         Ok((store, prepared))
     }
@@ -84,7 +89,7 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.writer.submit(change).await
+        self.connections.writer.submit(change).await
     }
 
     /// Runs `query` on one consistent snapshot.
@@ -93,14 +98,14 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
-        let (path, idle_readers) = (self.path.clone(), Arc::clone(&self.idle_readers));
+        let (path, connections) = (self.path.clone(), Arc::clone(&self.connections));
         let finished = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let idle = idle_readers.lock().pop();
+            let idle = connections.idle_readers.lock().pop();
             let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             let mut db = idle.map_or_else(|| connect(&path, read_only), Ok)?;
             let answer = query(&*db.transaction()?);
-            idle_readers.lock().push(db);
+            connections.idle_readers.lock().push(db);
             answer
         });
         finished.await.map_err(|error| Error::Store(error.to_string()))?
@@ -152,5 +157,32 @@ impl Sql for Connection {
 
     fn all<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Vec<T>> {
         Ok(self.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn a_read_that_outlives_the_store_leaves_no_log_behind() {
+        let (folder, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
+        let (path, events) = (folder.path().join("store.db"), broadcast::channel(1).0);
+        let (store, ()) = Store::open(&path, Arc::new(crate::Time::now), events, |_| Ok(())).unwrap();
+        let [here, there] = std::array::repeat(Arc::new(Barrier::new(2)));
+        let read = store.read(move |db| {
+            settings::last_queue_position(db)?;
+            Ok([there.wait(), there.wait()])
+        });
+        runtime.block_on(async {
+            tokio::select! { biased; _ = read => {}, () = async {} => {} }
+        });
+        here.wait();
+        drop(store);
+        here.wait();
+        drop(runtime);
+        assert!(!path.with_extension("db-wal").exists());
     }
 }
