@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { ERAS, connectAgent, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { initialize } from "../support/rpc.js";
-import { ENTRYPOINT, REDLINE, World, eventually, printed, stop } from "../support/world.js";
+import { ENTRYPOINT, REDLINE, World, eventually, filesIn, printed, stop } from "../support/world.js";
 
 /** An installed entrypoint whose programs are stand-ins that note each start. Its app finds no display. */
 async function withCountedStarts(world) {
@@ -114,6 +114,17 @@ test("after redline stop nothing starts it, until the user does or the machine r
   assert.deepEqual(await world.json(["stop"]), { wasRunning: false });
   writeFileSync(join(world.redlineHome, "quit"), "an earlier boot");
   await agent.call("list_projects");
+});
+
+test("redline stop returns only once the broker has written its last", async (t) => {
+  const world = await World.running(t);
+  const agent = await connectAgent(world, world.project("shop"));
+  const exit = once(world.broker, "exit");
+  await Promise.all(Array.from({ length: 200 }, () => agent.call("list_projects")));
+  await world.json(["stop"]);
+  const written = filesIn(world.redlineHome);
+  await exit;
+  assert.deepEqual(filesIn(world.redlineHome), written);
 });
 
 test("an app that cannot open its display gives way to serve", async (t) => {

@@ -40,7 +40,8 @@ export class World {
       REDLINE_NO_LAUNCH: "1",
     };
     this.port = 0;
-    this.onClose(() => rmSync(this.home, { recursive: true, force: true, maxRetries: 5 }));
+    // A helper that an entrypoint left behind may add a file, and the retries of `rmSync` do not look again.
+    this.onClose(() => eventually(() => rmSync(this.home, { recursive: true, force: true })));
   }
 
   /** A world that ends with the test `t`, with Redline not yet running. */

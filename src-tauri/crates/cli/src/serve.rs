@@ -38,7 +38,7 @@ pub fn run(home: Home) -> Result<()> {
     served
 }
 
-/// Returns once another can start.
+/// Returns once it writes no more, and another can start.
 pub fn stop(terminal: &Terminal) -> Result<()> {
     let home = &terminal.home;
     home.create()?;

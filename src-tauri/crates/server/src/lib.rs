@@ -13,7 +13,6 @@ mod socket;
 mod takeover;
 mod waiting;
 
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -52,12 +51,11 @@ pub enum StartError {
     File { path: PathBuf, reason: io::Error },
 }
 
-/// A running broker with its listeners. Dropping it stops them.
+/// A running broker with its listeners. Dropping it stops them. A process runs one at most.
 pub struct Server {
     port_listeners: JoinSet<()>,
     _tasks: JoinSet<()>,
     instance: Instance,
-    _lock: File,
 }
 
 /// What the adapters know of the server that they run in.
@@ -90,7 +88,9 @@ impl Server {
         tasks.spawn(instance.broker.clone().keep_up());
         tasks.spawn(socket::serve(socket, instance.clone()));
         tracing::info!(version = VERSION, port, "started");
-        Ok(Self { port_listeners, _tasks: tasks, instance, _lock: lock })
+        // The broker's threads write on after this is dropped, so only the end of the process frees the lock.
+        std::mem::forget(lock);
+        Ok(Self { port_listeners, _tasks: tasks, instance })
     }
 
     pub fn port(&self) -> u16 {
