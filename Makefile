@@ -44,9 +44,9 @@ test-slow: tests/node_modules ui/dist
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run test:slow
 
-bench: build-headless
-	@scripts/ensure node python
-	node tests/bench/entrypoint.js
+bench: build-headless tests/node_modules
+	@scripts/ensure node python git
+	node tests/bench/run.js $(PARTS)
 
 lint: node_modules tests/node_modules ui/dist
 	@scripts/ensure rust rust-linters webkit
