@@ -10,7 +10,7 @@ HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow bench lint check-macos check-workflow format icons screenshots
+.PHONY: run demo build build-headless bundle test test-slow bench fuzz lint check-macos check-workflow format icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
@@ -31,7 +31,7 @@ bundle: build node_modules
 
 # With all targets, the programs share the tests' dependencies instead of compiling them again.
 test: node_modules tests/node_modules ui/dist
-	@scripts/ensure rust webkit git chromium desktop ps
+	@scripts/ensure rust webkit git chromium desktop ps strace
 	$(CARGO) build --workspace --all-targets --locked
 	$(CARGO) test --workspace --all-targets --locked
 	cd ui && npm test
@@ -48,10 +48,15 @@ bench: build-headless tests/node_modules
 	@scripts/ensure node python git
 	node tests/bench/run.js $(PARTS)
 
+FUZZ_SECONDS := 600
+fuzz:
+	@scripts/ensure rust
+	scripts/fuzz $(FUZZ_SECONDS)
+
 lint: node_modules tests/node_modules ui/dist
 	@scripts/ensure rust rust-linters webkit
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	$(CARGO) clippy --workspace --all-targets --features redline-fuzz/fuzz --locked -- -D warnings
 	npm run lint
 
 check-macos: ui/dist

@@ -8,7 +8,7 @@ mod session;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Sender, SyncSender};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -35,6 +35,8 @@ const LATER_PROBES: Duration = Duration::from_secs(30);
 /// How long the last answers may take once the agent has closed stdin.
 const LAST_ANSWERS: Duration = Duration::from_millis(700);
 const LAST_MOMENT: Duration = Duration::from_millis(900);
+/// More wait in the agent's pipe, so that one which reads no answers cannot pile them up.
+const MAX_IN_HAND: usize = 256;
 
 enum Event {
     FromAgent(Vec<u8>),
@@ -78,9 +80,13 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
         ends_at: None,
     };
     relay.launcher.ask(now);
-    thread::spawn(move || read_agent(&events));
+    let (take_place, places) = mpsc::sync_channel(MAX_IN_HAND);
+    thread::spawn(move || read_agent(&events, &take_place));
+    let mut in_hand = 0;
     while relay.keep_up().is_ok() && !relay.is_done() {
+        in_hand -= places.try_iter().take(in_hand - relay.session.open().len()).count();
         let event = inbox.recv_timeout(relay.time_to_next_step());
+        in_hand += usize::from(matches!(event, Ok(Event::FromAgent(_) | Event::LineTooLong)));
         if event.is_ok_and(|event| relay.handle(event).is_err()) {
             break;
         }
@@ -88,17 +94,19 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn read_agent(events: &Sender<Event>) {
+fn read_agent(events: &Sender<Event>, take_place: &SyncSender<()>) {
     let mut lines = Lines::new(io::stdin().lock());
     while let Some(piece) = lines.next() {
-        let _ = events.send(match piece {
+        let event = match piece {
             Piece::Line(line) => {
                 let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
                 Event::FromAgent([line.trim_ascii_end(), b"\n"].concat())
             }
             Piece::Part([.., b'\n']) => Event::LineTooLong,
             Piece::Part(_) => continue,
-        });
+        };
+        let _ = take_place.send(());
+        let _ = events.send(event);
     }
     let _ = events.send(Event::AgentClosed);
     // The relay may be stuck in a write that nobody reads.

@@ -29,6 +29,8 @@ pub enum Error {
         "Redline's store failed ({0}), so nothing was changed. Check the disk that holds it, then try again."
     )]
     Store(String),
+    #[error("Redline's store failed, because {cause}. Nothing was changed. {fix}, then try again.")]
+    StoreFault { cause: &'static str, fix: &'static str },
     #[error("cannot open the store {}: {problem}", path.display())]
     Open { path: PathBuf, problem: String },
 }
@@ -59,7 +61,7 @@ impl Error {
             Self::NotFound(_) => ErrorCode::NotFound,
             Self::WrongProject(_) => ErrorCode::WrongProject,
             Self::Unreadable { .. } => ErrorCode::FolderUnreadable,
-            Self::Store(_) | Self::Open { .. } => ErrorCode::StoreFailed,
+            Self::Store(_) | Self::StoreFault { .. } | Self::Open { .. } => ErrorCode::StoreFailed,
         }
     }
 
@@ -70,6 +72,20 @@ impl Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Store(error.to_string())
+        fault_of(&error).map_or_else(|| Self::Store(error.to_string()), |(cause, fix)| Self::StoreFault { cause, fix })
     }
+}
+
+/// The cause and the fix, for the failures that the user can mend.
+pub(crate) fn fault_of(error: &rusqlite::Error) -> Option<(&'static str, &'static str)> {
+    use rusqlite::ErrorCode::*;
+    Some(match error.sqlite_error_code()? {
+        DiskFull => ("its disk is full", "Free some space"),
+        DatabaseBusy | DatabaseLocked => ("another program has locked it", "Close that program"),
+        DatabaseCorrupt | NotADatabase => ("it is damaged", "Run `redline doctor` and follow its advice"),
+        ReadOnly | CannotOpen | PermissionDenied | SystemIoFailure => {
+            ("its disk is read-only, full or failing", "Check that Redline's home folder can be written")
+        }
+        _ => return None,
+    })
 }

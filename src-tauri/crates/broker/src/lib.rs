@@ -9,6 +9,8 @@ mod error;
 mod ids;
 mod inquiry;
 pub mod json;
+#[cfg(any(test, feature = "laws"))]
+pub mod laws;
 pub mod model;
 mod project;
 mod render;

@@ -4,6 +4,7 @@ use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
 
 use redline_broker::{json, port_holders, text};
 use redline_ipc::{Holder, Home};
@@ -13,6 +14,8 @@ use tokio::net::{TcpListener, UnixListener};
 use crate::{StartError, settings};
 
 const DEFAULT_PORT: u16 = 4774;
+/// Accepting fails when the process is out of file handles, and retrying at once would spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// `REDLINE_PORT`, else the stored setting, else the default.
 pub fn chosen_port(home: &Home) -> Result<u16, StartError> {
@@ -85,4 +88,14 @@ pub(crate) fn socket(home: &Home) -> Result<UnixListener, StartError> {
     let bound = UnixListener::bind(&path)
         .and_then(|listener| fs::set_permissions(&path, Permissions::from_mode(0o600)).map(|()| listener));
     bound.map_err(|reason| StartError::File { path, reason })
+}
+
+pub(crate) async fn accepted<T, F: Future<Output = io::Result<T>>>(accept: impl Fn() -> F) -> T {
+    loop {
+        match accept().await {
+            Ok(connection) => return connection,
+            Err(error) => tracing::warn!(%error, "cannot accept a connection"),
+        }
+        tokio::time::sleep(ACCEPT_PAUSE).await;
+    }
 }

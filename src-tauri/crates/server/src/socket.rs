@@ -11,23 +11,16 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufR
 use tokio::net::{UnixListener, UnixStream};
 use tokio::task::JoinSet;
 
+use crate::listen::accepted;
 use crate::{Instance, control, mcp, waiting};
 
 const MAX_LINE_BYTES: u64 = 1024 * 1024;
-/// Accepting fails when the process is out of file handles, and retrying at once would spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) async fn serve(listener: UnixListener, instance: Instance) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
-            accepted = listener.accept() => match accepted {
-                Ok((stream, _)) => drop(connections.spawn(converse(stream, instance.clone()))),
-                Err(error) => {
-                    tracing::warn!(%error, "cannot accept a connection");
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
-                }
-            },
+            (stream, _) = accepted(|| listener.accept()) => drop(connections.spawn(converse(stream, instance.clone()))),
             Some(ended) = connections.join_next() => {
                 if let Ok(Err(error)) = ended {
                     tracing::debug!(kind = %error.kind(), "a connection failed");

@@ -5,5 +5,5 @@ pub(crate) mod disk;
 pub(crate) mod folder;
 pub(crate) mod origin;
 pub(crate) mod port;
-mod remote;
+pub(crate) mod remote;
 pub(crate) mod source_path;

@@ -2,7 +2,7 @@
 const HOST_PREFIXES: [&str; 3] = ["ssh.", "altssh.", "www."];
 
 /// One spelling for a git remote, whatever its protocol, user, port, case or `.git`. It holds no credentials.
-pub(super) fn normalise(remote: &str) -> Option<String> {
+pub(crate) fn normalise(remote: &str) -> Option<String> {
     let remote = Some(remote.trim().to_lowercase()).filter(|remote| !remote.is_empty())?;
     let Ok(url) = gix_url::parse(remote.as_str()) else {
         return Some(crate::ids::derived(&remote));

@@ -47,7 +47,7 @@ impl Broker {
         let mut known = reached.to_vec();
         for id in self.projects_listened_in() {
             if known.iter().all(|project| project.id != id) {
-                known.push(projects::get(db, &id)?);
+                known.extend(projects::find(db, id.as_str())?);
             }
         }
         known.iter().map(|project| self.attendance_of(db, project)).collect()

@@ -1,11 +1,13 @@
 //! SQLite. One thread writes, in durable batches; readers have their own connections and never wait for it.
 
+mod anchor;
 pub(crate) mod annotations;
 pub(crate) mod calls;
 pub(crate) mod dispatch;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;
+mod opening;
 pub(crate) mod origins;
 pub(crate) mod projects;
 pub(crate) mod prune;
@@ -18,39 +20,34 @@ pub(crate) mod snapshots;
 mod values;
 mod writer;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anchor::{Anchor, Inodes};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
-use rusqlite_migration::{M, Migrations};
 use tokio::sync::{Semaphore, broadcast};
 pub(crate) use writer::Change;
 use writer::Writer;
 
 use crate::{Clock, Error, Event, Result};
 
-/// Append only: a released migration is never edited.
-const MIGRATIONS: &[M<'_>] = &[
-    M::up(include_str!("../../migrations/001_initial.sql")),
-    M::up(include_str!("../../migrations/002_evidence_and_replies.sql")),
-    M::up(include_str!("../../migrations/003_wakes.sql")),
-];
 const READERS: usize = 4;
 /// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const CACHED_STATEMENTS: usize = 96;
 
 pub(crate) struct Store {
-    path: PathBuf,
+    anchor: Anchor,
     reader_turns: Arc<Semaphore>,
     connections: Arc<Connections>,
 }
 
 /// A read that is under way holds these too, because it may outlive the store.
 struct Connections {
-    idle_readers: Mutex<Vec<Connection>>,
+    /// Each with the files that it reads.
+    idle_readers: Mutex<Vec<(Inodes, Connection)>>,
     /// Last, so that its connection closes last and folds the write-ahead log into the store.
     writer: Writer,
 }
@@ -64,20 +61,12 @@ impl Store {
         prepare: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<(Self, T)> {
         let failed = |problem: String| Error::Open { path: path.into(), problem };
-        let unusable = |error: &dyn std::fmt::Display| file::damaged(path, error);
-        let mut db = connect(path, OpenFlags::default()).map_err(|error| unusable(&error))?;
-        refuse_newer(&db, path)?;
-        // Without `fullfsync`, macOS may leave a commit in the drive's cache.
-        db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-             PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;",
-        )
-        .map_err(|error| unusable(&error))?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| unusable(&error))?;
+        let db = opening::open(path)?;
         let prepared = prepare(&db)?;
-        let writer = Writer::start(db, clock, events).map_err(|error| failed(error.to_string()))?;
+        let anchor = Anchor::new(path);
+        let writer = Writer::start(db, anchor.clone(), clock, events).map_err(|error| failed(error.to_string()))?;
         let store = Self {
-            path: path.into(),
+            anchor,
             reader_turns: Arc::new(Semaphore::new(READERS)),
             connections: Arc::new(Connections { idle_readers: Mutex::default(), writer }),
         };
@@ -98,29 +87,25 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
-        let (path, connections) = (self.path.clone(), Arc::clone(&self.connections));
+        let idle = self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.anchor.held());
+        // A new connection opens by name, so the writer must first put back what has been deleted.
+        if idle.is_none() && !self.anchor.holds() {
+            self.write(|_| Ok(())).await?;
+        }
+        let (anchor, connections) = (self.anchor.clone(), Arc::clone(&self.connections));
         let finished = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let idle = connections.idle_readers.lock().pop();
             let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-            let mut db = idle.map_or_else(|| connect(&path, read_only), Ok)?;
+            let (files, mut db) = match idle {
+                Some(idle) => idle,
+                None => (anchor.held(), connect(&anchor.path, read_only)?),
+            };
             let answer = query(&*db.transaction()?);
-            connections.idle_readers.lock().push(db);
+            connections.idle_readers.lock().push((files, db));
             answer
         });
         finished.await.map_err(|error| Error::Store(error.to_string()))?
     }
-}
-
-fn refuse_newer(db: &Connection, path: &Path) -> Result<()> {
-    let version: u32 = db
-        .pragma_query_value(None, "user_version", |row| row.get(0))
-        .map_err(|error| file::damaged(path, &error))?;
-    if version as usize > MIGRATIONS.len() {
-        let problem = "a newer Redline wrote it. Update Redline; the store is untouched".to_owned();
-        return Err(Error::Open { path: path.into(), problem });
-    }
-    Ok(())
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {

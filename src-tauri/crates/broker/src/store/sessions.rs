@@ -8,6 +8,9 @@ use crate::project::detect::FoundBy;
 use crate::{ProjectId, Result, SessionId, ids};
 
 const SESSIONS_LISTED: u32 = 50;
+/// Any page can bootstrap under new names without end. One whose session is forgotten bootstraps again.
+const UNUSED_KEPT: u32 = 1000;
+const FORGET_EVERY: i64 = 64;
 
 /// One browser on one dev server.
 #[derive(Debug, Clone)]
@@ -95,7 +98,8 @@ pub(crate) fn most_recent(db: &Connection, project: &ProjectId) -> Result<Vec<Se
 
 /// This browser's session in `home`, started now if it has none.
 pub(crate) fn ensure(change: &Change<'_>, home: &SessionHome, browser: &Browser) -> Result<SessionId> {
-    let id = same_browser(change.db, home, browser)?.unwrap_or_else(ids::random);
+    let known = same_browser(change.db, home, browser)?;
+    let id = known.clone().unwrap_or_else(ids::random);
     change.db.run(
         "INSERT INTO sessions (id, project_id, folder, found_by, origin, browser, user_agent, last_seen_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -111,7 +115,27 @@ pub(crate) fn ensure(change: &Change<'_>, home: &SessionHome, browser: &Browser)
             change.now
         ],
     )?;
+    if known.is_none() && change.db.last_insert_rowid() % FORGET_EVERY == 0 {
+        forget_unused(change.db)?;
+    }
     Ok(id)
+}
+
+/// Deletes the oldest sessions that hold no annotation, those of the origin with the most first, and
+/// then the unlinked projects that have nothing left.
+fn forget_unused(db: &Connection) -> Result<()> {
+    db.run(
+        "DELETE FROM sessions WHERE id IN (
+            SELECT id FROM sessions AS own WHERE NOT EXISTS (SELECT 1 FROM annotations WHERE session_id = own.id)
+            AND id NOT IN (SELECT merged_into FROM sessions WHERE merged_into IS NOT NULL)
+            ORDER BY row_number() OVER (PARTITION BY origin ORDER BY last_seen_at DESC, rowid DESC),
+            last_seen_at DESC, rowid DESC LIMIT -1 OFFSET ?)",
+        [UNUSED_KEPT],
+    )?;
+    let sql = "DELETE FROM projects WHERE root IS NULL AND id NOT IN (SELECT project_id FROM sessions)
+               AND NOT EXISTS (SELECT 1 FROM idempotency_keys WHERE project_id = projects.id)
+               AND id NOT IN (SELECT project_id FROM dispatch)";
+    db.run(sql, []).map(drop)
 }
 
 pub(crate) fn touch(change: &Change<'_>, id: &SessionId) -> Result<()> {

@@ -8,6 +8,7 @@ use rusqlite::Connection;
 use tokio::sync::{broadcast, oneshot};
 
 use super::Sql;
+use super::anchor::Anchor;
 use crate::{Clock, Error, Event, Result, Time};
 
 /// Bounds how long the first change of a batch waits for the last.
@@ -33,7 +34,7 @@ impl Change<'_> {
 type Job = Box<dyn FnOnce(Result<&mut Change<'_>>) -> Applied + Send>;
 
 struct Applied {
-    succeeded: bool,
+    failure: Option<Error>,
     /// Answers the caller, given how the commit went.
     answer: Box<dyn FnOnce(Result<()>)>,
 }
@@ -45,7 +46,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn start(db: Connection, clock: Clock, events: broadcast::Sender<Event>) -> std::io::Result<Self> {
+    pub fn start(mut db: Connection, anchor: Anchor, clock: Clock, events: broadcast::Sender<Event>) -> std::io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Option<Job>>();
         let thread = thread::Builder::new().name("store-writer".to_owned()).spawn(move || {
             while let Ok(first) = queue.recv() {
@@ -53,7 +54,7 @@ impl Writer {
                     [first].into_iter().chain(queue.try_iter()).take(MAX_BATCH).collect();
                 let stopping = batch.iter().any(Option::is_none);
                 if batch.iter().any(Option::is_some) {
-                    commit(&db, batch.into_iter().flatten(), &clock, &events);
+                    commit(&mut db, &anchor, batch.into_iter().flatten(), &clock, &events);
                 }
                 if stopping {
                     return;
@@ -74,7 +75,7 @@ impl Writer {
                     .unwrap_or_else(|_| Err(Error::Store("a bug in Redline".to_owned())))
             });
             Applied {
-                succeeded: outcome.is_ok(),
+                failure: outcome.as_ref().err().cloned(),
                 answer: Box::new(move |committed| {
                     let _ = reply.send(outcome.and_then(|value| committed.map(|()| value)));
                 }),
@@ -98,35 +99,34 @@ impl Drop for Writer {
 }
 
 fn commit(
-    db: &Connection,
+    db: &mut Connection,
+    anchor: &Anchor,
     batch: impl Iterator<Item = Job>,
     clock: &Clock,
     events: &broadcast::Sender<Event>,
 ) {
+    let mut transaction = anchor.secure(db);
     let run = |sql: &str| db.run(sql, []).map(drop);
-    let mut transaction = run("BEGIN IMMEDIATE");
+    transaction = transaction.and_then(|()| run("BEGIN IMMEDIATE"));
     let (mut answers, mut earned_events) = (Vec::new(), Vec::new());
     for job in batch {
-        // A savepoint for each, so that one refused change does not undo its neighbours. When SQLite
-        // has rolled everything back itself (a full disk), releasing it fails, and so does the batch.
+        // A savepoint for each, so that one refused change does not undo its neighbours.
         transaction = transaction.and_then(|()| run("SAVEPOINT change"));
         let mut change = Change { db, now: clock(), events: Vec::new() };
         let applied = job(transaction.clone().map(|()| &mut change));
-        if applied.succeeded {
-            earned_events.extend(change.events);
-        } else {
-            transaction = transaction.and_then(|()| run("ROLLBACK TO change"));
+        match applied.failure {
+            None => earned_events.extend(change.events),
+            // On a full disk SQLite has rolled everything back itself, and the whole batch fails.
+            Some(failure) => transaction = transaction.and_then(|()| run("ROLLBACK TO change").map_err(|_| failure)),
         }
         transaction = transaction.and_then(|()| run("RELEASE change"));
         answers.push(applied.answer);
     }
-    let committed = transaction.and_then(|()| run("COMMIT"));
+    let committed = transaction.and_then(|()| run("COMMIT")).inspect_err(|_| drop(run("ROLLBACK")));
+    let committed = committed.and_then(|()| anchor.secure(db));
     match &committed {
         Ok(()) => earned_events.into_iter().for_each(|event| drop(events.send(event))),
-        Err(error) => {
-            tracing::error!(%error, "a batch was not stored");
-            let _ = run("ROLLBACK");
-        }
+        Err(error) => tracing::error!(%error, "a batch was not stored"),
     }
     answers.into_iter().for_each(|answer| answer(committed.clone()));
 }

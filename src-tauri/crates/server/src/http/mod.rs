@@ -1,5 +1,7 @@
 //! The routes that the overlay and the in-page indicator call.
 
+mod body;
+mod connections;
 mod extract;
 mod guard;
 mod page;
@@ -9,9 +11,9 @@ use axum::extract::State;
 use axum::http::header::{HOST, USER_AGENT};
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{MethodRouter, get, post};
-use axum::serve::ListenerExt;
 use axum::{Json, Router, middleware};
-use extract::{Sender, WholeBody, header_text};
+use body::WholeBody;
+use extract::{Sender, header_text};
 use redline_broker::model::Kind;
 use redline_broker::{Broker, Grant, PROTOCOL_VERSION, Post};
 use refusal::Refusal;
@@ -23,10 +25,7 @@ use crate::VERSION;
 type Answer = Result<Json<Value>, Refusal>;
 
 pub(crate) async fn serve(listener: TcpListener, broker: Broker) {
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    if let Err(error) = axum::serve(listener, router(broker)).await {
-        tracing::error!(%error, "the HTTP listener failed");
-    }
+    connections::serve(listener, router(broker)).await;
 }
 
 fn router(broker: Broker) -> Router {
@@ -67,7 +66,7 @@ async fn bootstrap(
     body: WholeBody,
 ) -> Answer {
     let user_agent = header_text(&headers, USER_AGENT).unwrap_or_default();
-    Ok(granted(broker.bootstrap(sender.origin, &user_agent, &body.0).await?, &headers))
+    Ok(granted(broker.bootstrap(sender.origin, &user_agent, &body.bytes).await?, &headers))
 }
 
 async fn refresh(
@@ -76,7 +75,7 @@ async fn refresh(
     headers: HeaderMap,
     body: WholeBody,
 ) -> Answer {
-    Ok(granted(broker.refresh(&sender, &body.0).await?, &headers))
+    Ok(granted(broker.refresh(&sender, &body.bytes).await?, &headers))
 }
 
 fn annotations(kind: Kind) -> MethodRouter<Broker> {
@@ -84,9 +83,10 @@ fn annotations(kind: Kind) -> MethodRouter<Broker> {
         async move |State(broker): State<Broker>,
                     Sender(credentials),
                     headers: HeaderMap,
-                    WholeBody(body)|
+                    mut whole: WholeBody|
                     -> Answer {
             let idempotency_key = header_text(&headers, guard::IDEMPOTENCY_KEY);
+            let body = std::mem::take(&mut whole.bytes);
             let id = broker.ingest(Post { credentials, kind, idempotency_key, body }).await?;
             Ok(Json(json!({ "ok": true, "id": id })))
         },

@@ -8,7 +8,8 @@ use axum::response::IntoResponse;
 use redline_broker::{Broker, json};
 use serde_json::json;
 
-use super::extract::{Sender, WholeBody};
+use super::body::WholeBody;
+use super::extract::Sender;
 use super::{Answer, Refusal};
 
 const SCRIPT: &str = include_str!("../../page/client.js");
@@ -18,12 +19,12 @@ pub(super) async fn script() -> impl IntoResponse {
 }
 
 pub(super) async fn report(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.report_page(&sender, &body.0).await?;
+    broker.report_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 
 pub(super) async fn reply(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.reply_from_page(&sender, &body.0).await?;
+    broker.reply_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 

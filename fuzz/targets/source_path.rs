@@ -1,0 +1,9 @@
+#![no_main]
+
+use std::sync::LazyLock;
+
+use redline_broker::laws::Neighbours;
+
+static PROJECTS: LazyLock<Neighbours> = LazyLock::new(|| Neighbours::create().expect("a temporary folder"));
+
+libfuzzer_sys::fuzz_target!(|path: &str| PROJECTS.source_path(path));

@@ -1,0 +1,39 @@
+//! Accepts connections, and bounds what stalled ones can hold.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpListener;
+use tokio::task::{AbortHandle, JoinSet};
+
+use crate::listen::accepted;
+
+/// One more closes the oldest, so that a crowd of stalled ones shuts nobody out.
+const MAX_CONNECTIONS: usize = 512;
+/// It also limits a request's headers.
+const BUFFER_BYTES: usize = 64 * 1024;
+const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub(super) async fn serve(listener: TcpListener, router: Router) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(BUFFER_BYTES);
+    let (mut connections, mut by_age) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
+    loop {
+        tokio::select! {
+            (stream, _) = accepted(|| listener.accept()) => {
+                let _ = stream.set_nodelay(true);
+                by_age.retain(|connection| !connection.is_finished());
+                if by_age.len() == MAX_CONNECTIONS {
+                    by_age.pop_front().inspect(AbortHandle::abort);
+                }
+                let service = TowerToHyperService::new(router.clone());
+                by_age.push_back(connections.spawn(http.serve_connection(TokioIo::new(stream), service)));
+            }
+            Some(_) = connections.join_next() => {}
+        }
+    }
+}
