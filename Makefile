@@ -31,7 +31,7 @@ bundle: build node_modules
 
 # With all targets, the programs share the tests' dependencies instead of compiling them again.
 test: node_modules tests/node_modules ui/dist
-	@scripts/ensure rust webkit git chromium desktop ps strace
+	@scripts/ensure rust webkit git chromium desktop ps python strace
 	$(CARGO) build --workspace --all-targets --locked
 	$(CARGO) test --workspace --all-targets --locked
 	cd ui && npm test

@@ -6,6 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { initialize, request } from "../support/rpc.js";
+import { memoryMb } from "../support/world.js";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -83,9 +84,8 @@ export async function sendAll(port, requests) {
   return timed(() => Promise.all(clients.map(sendSome)));
 }
 
-const status = (path, field) => Number(readFileSync(`${path}/status`, "utf8").match(`\\n${field}:\\s*(\\d+)`)[1]);
-export const residentMb = ({ pid }) => status(`/proc/${pid}`, "VmRSS") / 1024;
-export const peakMb = ({ pid }) => status(`/proc/${pid}`, "VmHWM") / 1024;
+export const residentMb = (child) => memoryMb(child);
+export const peakMb = (child) => memoryMb(child, "VmHWM");
 
 function overThreads({ pid }, read) {
   const threads = readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`);
@@ -94,7 +94,7 @@ function overThreads({ pid }, read) {
 
 export const processorMs = (child) =>
   overThreads(child, (thread) => parseInt(readFileSync(`${thread}/schedstat`, "utf8")) / 1e6);
-export const wakeUps = (child) => overThreads(child, (thread) => status(thread, "voluntary_ctxt_switches"));
+export const wakeUps = (child) => overThreads(child, (thread) => Number(readFileSync(`${thread}/status`, "utf8").match(/\nvoluntary_ctxt_switches:\s*(\d+)/)[1]));
 
 /** Returns once the process has finished its background work. */
 export async function rested(child) {

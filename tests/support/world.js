@@ -23,6 +23,7 @@ export const PROGRAMS = join(TARGET, "debug");
 export const REDLINE = join(PROGRAMS, "redline");
 export const APP = join(PROGRAMS, "redline-app");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
+export const ON_LINUX = { skip: process.platform !== "linux" && "it needs Linux" };
 
 export class World {
   #cleanups = [];
@@ -76,9 +77,11 @@ export class World {
     return child;
   }
 
-  /** Starts Redline, on the port that it had before if it has run. */
-  async serve(env) {
-    this.broker = this.spawn(this.program, ["serve"], { env: { REDLINE_PORT: String(this.port), ...env } });
+  /** Starts Redline, on the port that it had before if it has run. `runner` is a command to run it under. */
+  async serve(env, runner = []) {
+    const [command, ...args] = [...runner, this.program, "serve"];
+    const withChildren = runner.length > 0;
+    this.broker = this.spawn(command, args, { env: { REDLINE_PORT: String(this.port), ...env }, withChildren });
     this.port = Number(await printed(this.broker, /127\.0\.0\.1:(\d+)\n/));
   }
 
@@ -172,6 +175,18 @@ export async function freePort() {
 export function assertFails(result, code, message) {
   assert.deepEqual([result.code, result.stdout], [code, ""], result.stderr);
   assert.match(result.stderr, message);
+}
+
+/** SQLite's integrity and foreign key checks pass, and the store holds `count` annotations. */
+export async function assertWhole(world, count) {
+  const { stdout } = await world.redline(["doctor", "--json"], { env: { PATH: "", REDLINE_PORT: String(world.port) } });
+  const { status, message } = JSON.parse(stdout).checks.find(({ name }) => name === "store");
+  assert.deepEqual([status, Number(message.match(/(\d+) annotation/)?.[1])], ["ok", count], message);
+}
+
+/** What a process has resident, or with `VmHWM` the most that it has had. */
+export function memoryMb({ pid }, field = "VmRSS") {
+  return readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1] / 1024;
 }
 
 /** Every file under `root`, by its relative path. */

@@ -24,6 +24,17 @@ fn a_newer_store_is_refused_untouched() {
     assert!(std::fs::read(world.store_path()).unwrap() == before);
 }
 
+#[test]
+fn another_programs_database_is_refused_untouched() {
+    let mut world = World::new();
+    world.stop();
+    std::fs::remove_file(world.store_path()).unwrap();
+    Connection::open(world.store_path()).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
+    let before = std::fs::read(world.store_path()).unwrap();
+    assert!(world.open().err().unwrap().to_string().contains("not Redline's"));
+    assert!(std::fs::read(world.store_path()).unwrap() == before);
+}
+
 #[tokio::test]
 async fn the_body_is_kept_byte_for_byte() {
     let world = World::new();

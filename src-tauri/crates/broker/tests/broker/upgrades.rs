@@ -1,7 +1,7 @@
 //! Stores of earlier formats, each with what `redline show --json` printed for it then.
 
 use redline_broker::model::Verdict;
-use redline_broker::{Action, Actor, json};
+use redline_broker::{Action, Actor, check_store, json};
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -18,7 +18,15 @@ async fn format_1_opens_whole_and_its_waiting_edits_can_be_judged() {
     db.execute_batch("DELETE FROM settings; PRAGMA user_version = 1; PRAGMA foreign_keys = OFF").unwrap();
     db.execute_batch(&include_str!("stores/format-1.sql").replace("ROOT", root.to_str().unwrap())).unwrap();
     drop(db);
+    let backup = world.store_path().with_file_name("redline.format-1.db");
+    let format_of = |path| Connection::open(path).unwrap().query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0)).unwrap();
+    std::fs::create_dir(&backup).unwrap();
+    assert!(world.open().err().unwrap().to_string().contains("only after a backup"));
+    assert_eq!(format_of(world.store_path()), 1);
+    std::fs::remove_dir(&backup).unwrap();
     world.restart();
+    assert_eq!(check_store(&backup).unwrap(), check_store(&world.store_path()).unwrap());
+    assert_eq!(format_of(backup), 1);
 
     let before: Vec<Value> = serde_json::from_str(include_str!("stores/format-1.json")).unwrap();
     let button = |classes: &str| {
