@@ -13,7 +13,9 @@ const BURST = 4000;
 /** Of one page, to a file that has its size already. */
 async function flushMs(folder) {
   const [file, page] = [openSync(join(folder, "flushed"), "w"), Buffer.alloc(4096, 1)];
-  const ms = await medianOf(200, () => timed(() => (writeSync(file, page, 0, page.length, 0), fsyncSync(file))));
+  const ms = await medianOf(200, () =>
+    timed(() => (writeSync(file, page, 0, page.length, 0), fsyncSync(file))),
+  );
   closeSync(file);
   return ms;
 }
@@ -53,7 +55,11 @@ export async function posts(report) {
     return (BURST / ms) * 1000;
   });
   report.ratio("Posts from 16 clients", "a second", rates, 3);
-  report.figure("The same, until the last snapshot is stored", (BURST / median(untilRested)) * 1000, "a second");
+  report.figure(
+    "The same, until the last snapshot is stored",
+    (BURST / median(untilRested)) * 1000,
+    "a second",
+  );
 
   const measures = [() => both[0].postMs(), () => flushMs(both[0].world.home), () => both[1].postMs()];
   const [post, flush, unflushed] = await inTurns(measures, ROUNDS, (measure) => measure());

@@ -105,7 +105,7 @@ export class Redline extends Contender {
 
   async closeAll() {
     const agent = await connectAgent(this.world, this.root, { command: ENTRYPOINT });
-    for (let ids; (ids = idsOf(await agent.call("get_pending_edits", { limit: 200 }))).length > 0; ) {
+    for (let ids; (ids = idsOf(await agent.call("get_pending_edits", { limit: 200 }))).length > 0;) {
       await agent.call("dismiss_edit", { ids });
     }
     await agent.client.close();

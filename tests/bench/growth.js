@@ -4,7 +4,17 @@ import { setTimeout } from "node:timers/promises";
 import { stop } from "../support/world.js";
 import { HARD_FIELDS } from "../support/hard-bodies.js";
 import { ENTRYPOINT, Redline } from "./contenders.js";
-import { httpClient, httpRequest, inTurns, peakMb, processorMs, residentMb, rested, timed, wakeUps } from "./wire.js";
+import {
+  httpClient,
+  httpRequest,
+  inTurns,
+  peakMb,
+  processorMs,
+  residentMb,
+  rested,
+  timed,
+  wakeUps,
+} from "./wire.js";
 
 const SIZES = [100, 10_000, 100_000];
 const ROUNDS = 7;
@@ -24,7 +34,8 @@ async function storeOf(size) {
 export async function stores(report) {
   const all = [];
   for (const size of SIZES) all.push(await storeOf(size));
-  const row = async (work, unit, rounds, measure) => report.growth(work, unit, SIZES, await inTurns(all, rounds, measure));
+  const row = async (work, unit, rounds, measure) =>
+    report.growth(work, unit, SIZES, await inTurns(all, rounds, measure));
   await row("Start-up", "ms", 3 * ROUNDS, async (own) => {
     await stop(own.server);
     return timed(() => own.world.serve());
@@ -51,7 +62,8 @@ export async function bodies(report) {
       costs.push({ time, memory: peakMb(own.server) - before });
       await own.world.close();
     }
-    for (const kind of ["time", "memory"]) worst[kind] = Math.max(worst[kind], costs[1][kind] / costs[0][kind]);
+    for (const kind of ["time", "memory"])
+      worst[kind] = Math.max(worst[kind], costs[1][kind] / costs[0][kind]);
   }
   report.figure("A body of 2 MB against one of 200 kB, worst shape: time", worst.time, "times");
   report.figure("The same: memory", worst.memory, "times");
@@ -71,6 +83,11 @@ export async function idle(report) {
   const total = (read) => processes.reduce((sum, child) => sum + read(child), 0);
   const [ms, woken] = [total(processorMs), total(wakeUps)];
   await setTimeout(IDLE_MS);
-  report.figure("An idle minute with 5 watches, 5 waits and 5 pages", ((total(processorMs) - ms) / IDLE_MS) * 100, "% of a core", 0.1);
+  report.figure(
+    "An idle minute with 5 watches, 5 waits and 5 pages",
+    ((total(processorMs) - ms) / IDLE_MS) * 100,
+    "% of a core",
+    0.1,
+  );
   report.figure("Wake-ups of all their threads in that minute", total(wakeUps) - woken, "");
 }

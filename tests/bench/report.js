@@ -21,7 +21,14 @@ export class Report {
     const goal = target ? marked(`${target}×`, times >= target) : "";
     this.#add(
       ["Work", "Redline", "Peer", "Better by", "Target", "`cat`"],
-      [work, amount(own, unit), amount(peer, unit), `**${rounded(times)}×**`, goal, floor ? amount(floor, unit) : ""],
+      [
+        work,
+        amount(own, unit),
+        amount(peer, unit),
+        `**${rounded(times)}×**`,
+        goal,
+        floor ? amount(floor, unit) : "",
+      ],
     );
   }
 
@@ -39,7 +46,11 @@ export class Report {
   }
 
   markdown() {
-    const table = ([heads, rows]) => [`| ${heads} |`, `|${heads.replace(/[^|]+/g, "---")}|`, ...rows.map((row) => `| ${row} |`)];
+    const table = ([heads, rows]) => [
+      `| ${heads} |`,
+      `|${heads.replace(/[^|]+/g, "---")}|`,
+      ...rows.map((row) => `| ${row} |`),
+    ];
     return [...this.#tables].map((entry) => table(entry).join("\n")).join("\n\n");
   }
 

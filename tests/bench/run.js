@@ -13,7 +13,10 @@ import { wrappers } from "./wrappers.js";
 
 const PARTS = { agents, posts, wrappers, stores, bodies, idle };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-assert.ok(chosen.every((name) => name in PARTS), `The parts are ${Object.keys(PARTS).join(", ")}.`);
+assert.ok(
+  chosen.every((name) => name in PARTS),
+  `The parts are ${Object.keys(PARTS).join(", ")}.`,
+);
 
 nodePeer();
 pythonPeer();

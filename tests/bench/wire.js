@@ -52,7 +52,9 @@ export async function handshake(child) {
 export function httpRequest(path, headers, body) {
   const text = body ? JSON.stringify(body) : "";
   const all = { host: "127.0.0.1", "content-type": "application/json", ...headers };
-  const lines = Object.entries({ ...all, "content-length": Buffer.byteLength(text) }).map((pair) => pair.join(": "));
+  const lines = Object.entries({ ...all, "content-length": Buffer.byteLength(text) }).map((pair) =>
+    pair.join(": "),
+  );
   return Buffer.from([`${body ? "POST" : "GET"} ${path} HTTP/1.1`, ...lines, "", text].join("\r\n"));
 }
 
@@ -94,12 +96,16 @@ function overThreads({ pid }, read) {
 
 export const processorMs = (child) =>
   overThreads(child, (thread) => parseInt(readFileSync(`${thread}/schedstat`, "utf8")) / 1e6);
-export const wakeUps = (child) => overThreads(child, (thread) => Number(readFileSync(`${thread}/status`, "utf8").match(/\nvoluntary_ctxt_switches:\s*(\d+)/)[1]));
+export const wakeUps = (child) =>
+  overThreads(child, (thread) =>
+    Number(readFileSync(`${thread}/status`, "utf8").match(/\nvoluntary_ctxt_switches:\s*(\d+)/)[1]),
+  );
 
 /** Returns once the process has finished its background work. */
 export async function rested(child) {
-  const ticks = () => readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ", 13).slice(11).join();
-  for (let before; before !== ticks(); ) {
+  const ticks = () =>
+    readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ", 13).slice(11).join();
+  for (let before; before !== ticks();) {
     before = ticks();
     await setTimeout(200);
   }

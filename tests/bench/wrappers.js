@@ -33,7 +33,8 @@ export async function wrappers(report) {
   ];
   const repaired = async (child) => JSON.parse(await exchange(child, LINE)).result.structuredContent;
   assert.deepEqual((await repaired(children[0])) ?? "nothing added", await repaired(children[1]));
-  const micros = (input, lines, count) => async (child) => ((await timed(() => exchange(child, input, lines))) * 1000) / count;
+  const micros = (input, lines, count) => async (child) =>
+    ((await timed(() => exchange(child, input, lines))) * 1000) / count;
 
   const stream = micros(Buffer.from(LINE.repeat(STREAMED_LINES)), STREAMED_LINES, STREAMED_LINES);
   report.ratio("`wrap`: a result of 1 KB", "µs", await inTurns(children, ROUNDS, stream), 20);

@@ -37,7 +37,12 @@ test("killed at random moments, it keeps every post and status change exactly on
   async function keepChanging(agent, lastTool, lastStatus) {
     while (!isOver) {
       const id = await eventually(() => unclaimed.shift() ?? assert.ok(isOver));
-      for (const [tool, status] of id ? [["acknowledge_edit", "acknowledged"], [lastTool, lastStatus]] : []) {
+      for (const [tool, status] of id
+        ? [
+            ["acknowledge_edit", "acknowledged"],
+            [lastTool, lastStatus],
+          ]
+        : []) {
         assert.equal((await eventually(() => agent.call(tool, { id }))).results[0].status, status);
         expected.get(id).steps.push(status);
       }
@@ -49,7 +54,10 @@ test("killed at random moments, it keeps every post and status change exactly on
     keepChanging(agents[0], "resolve_edit", "resolved"),
     keepChanging(agents[1], "dismiss_edit", "dismissed"),
   ]);
-  for (const pause of fc.sample(fc.noBias(fc.nat(250)), { seed: Number(process.env.SEED ?? 8), numRuns: KILLS })) {
+  for (const pause of fc.sample(fc.noBias(fc.nat(250)), {
+    seed: Number(process.env.SEED ?? 8),
+    numRuns: KILLS,
+  })) {
     await Promise.race([work, setTimeout(pause)]);
     await world.restart("SIGKILL");
   }
@@ -58,7 +66,9 @@ test("killed at random moments, it keeps every post and status change exactly on
   await world.restart("SIGKILL");
 
   const { annotations } = await world.json(["list", "--all"], { cwd: root });
-  t.diagnostic(`${counts.posts} posts, ${counts.retries} retries, ${expected.size - unclaimed.length} closed`);
+  t.diagnostic(
+    `${counts.posts} posts, ${counts.retries} retries, ${expected.size - unclaimed.length} closed`,
+  );
   assert.ok(counts.retries > 0 && unclaimed.length < expected.size);
   assert.equal(annotations.length, counts.posts);
   for (const { id, status } of annotations) {
@@ -87,10 +97,15 @@ test("each ok follows a flush of the log that holds its annotation", ON_LINUX, a
   const [written, flushed, flushing, answered] = [new Set(), new Set(), new Map(), []];
   for (const line of readFileSync(trace, "latin1").split("\n")) {
     const [thread] = line.split(" ");
-    if (/pwrite64\(\d+<.*redline\.db-wal>/.test(line)) ids.filter((id) => line.includes(id)).forEach((id) => written.add(id));
+    if (/pwrite64\(\d+<.*redline\.db-wal>/.test(line))
+      ids.filter((id) => line.includes(id)).forEach((id) => written.add(id));
     // A call that another thread's interrupts ends on a later line.
     if (/sync\(\d+<.*redline\.db-wal>/.test(line)) flushing.set(thread, [...written]);
-    if (/^\d+ +(<\.\.\. )?f(data)?sync.* = 0$/.test(line)) flushing.get(thread)?.splice(0).forEach((id) => flushed.add(id));
+    if (/^\d+ +(<\.\.\. )?f(data)?sync.* = 0$/.test(line))
+      flushing
+        .get(thread)
+        ?.splice(0)
+        .forEach((id) => flushed.add(id));
     const [, id] = line.match(/\{\\"ok\\":true,\\"id\\":\\"(\w+)/) ?? [];
     if (id) answered.push([id, flushed.has(id)]);
   }

@@ -23,8 +23,14 @@ test("fifty agents and fifty pages in ten projects share the work, and none sees
     const sentIn = await Promise.all(projects.map(workThrough));
     for (const [number, { root, agents }] of projects.entries()) {
       const { annotations } = await world.json(["list", "--all"], { cwd: root });
-      assert.deepEqual(annotations.map(({ id, status }) => [id, status]).sort(), sentIn[number].map((id) => [id, "resolved"]));
-      assert.match(await agents[0].refusal("get_edit_details", { id: sentIn.at(number - 1)[0] }), /another project/);
+      assert.deepEqual(
+        annotations.map(({ id, status }) => [id, status]).sort(),
+        sentIn[number].map((id) => [id, "resolved"]),
+      );
+      assert.match(
+        await agents[0].refusal("get_edit_details", { id: sentIn.at(number - 1)[0] }),
+        /another project/,
+      );
     }
   });
 });
@@ -33,7 +39,8 @@ async function workThrough({ pages, agents, words }) {
   const taken = [];
   const work = async (agent) => {
     while (taken.length < 20) {
-      for (const { id, commentText } of (await agent.call("watch_edits", { claim: true, timeoutSeconds: 1 })).annotations) {
+      for (const { id, commentText } of (await agent.call("watch_edits", { claim: true, timeoutSeconds: 1 }))
+        .annotations) {
         taken.push(id);
         assert.equal(commentText, words);
         await agent.call("resolve_edit", { id });
@@ -61,64 +68,85 @@ async function shop(t) {
     await new Promise((written) => socket.write(bytes, written));
     return socket;
   }
-  const head = (line) => `${line} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${page.accessToken}\r\n`;
+  const head = (line) =>
+    `${line} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${page.accessToken}\r\n`;
   await othersAreServed();
   return { world, root, page, agent, othersAreServed, stall, head };
 }
 
-test("an agent that reads no answers holds bounded memory, and gets them all once it reads", ON_LINUX, async (t) => {
-  const { world, root, page, agent, othersAreServed } = await shop(t);
-  const id = await page.send("edit", edit("long", { exportMarkdown: "x".repeat(20_000) }));
-  const before = memoryMb(world.broker);
-  const stalled = world.spawn(ENTRYPOINT, [], { cwd: root });
-  // Their answers come to 120 MB.
-  const calls = await times(3000, (number) => call(number + 1, "get_edit_details", { id }));
-  stalled.stdin.write([initialize(0), ...calls, ""].join("\n"));
-  let counted;
-  await eventually(async () => {
-    const earlier = counted;
-    counted = (await world.json(["stats"])).tools.find(({ tool }) => tool === "get_edit_details").calls;
-    assert.equal(counted, earlier);
-  });
-  await othersAreServed();
-  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
-  assert.ok(counted < 600, `${counted} calls were made`);
+test(
+  "an agent that reads no answers holds bounded memory, and gets them all once it reads",
+  ON_LINUX,
+  async (t) => {
+    const { world, root, page, agent, othersAreServed } = await shop(t);
+    const id = await page.send("edit", edit("long", { exportMarkdown: "x".repeat(20_000) }));
+    const before = memoryMb(world.broker);
+    const stalled = world.spawn(ENTRYPOINT, [], { cwd: root });
+    // Their answers come to 120 MB.
+    const calls = await times(3000, (number) => call(number + 1, "get_edit_details", { id }));
+    stalled.stdin.write([initialize(0), ...calls, ""].join("\n"));
+    let counted;
+    await eventually(async () => {
+      const earlier = counted;
+      counted = (await world.json(["stats"])).tools.find(({ tool }) => tool === "get_edit_details").calls;
+      assert.equal(counted, earlier);
+    });
+    await othersAreServed();
+    assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
+    assert.ok(counted < 600, `${counted} calls were made`);
 
-  let lines = 0;
-  while (lines <= calls.length) {
-    await once(stalled.stdout, "readable");
-    lines += String(stalled.stdout.read() ?? "").split("\n").length - 1;
-  }
-  assert.ok(memoryMb(stalled, "VmHWM") < 40 && memoryMb(world.broker, "VmHWM") < before + 60);
-});
+    let lines = 0;
+    while (lines <= calls.length) {
+      await once(stalled.stdout, "readable");
+      lines += String(stalled.stdout.read() ?? "").split("\n").length - 1;
+    }
+    assert.ok(memoryMb(stalled, "VmHWM") < 40 && memoryMb(world.broker, "VmHWM") < before + 60);
+  },
+);
 
-test("half-sent requests and unread event streams hold bounded memory, and shut nobody out", ON_LINUX, async (t) => {
-  const { world, page, othersAreServed, stall, head } = await shop(t);
-  const before = memoryMb(world.broker);
-  await times(20, () => stall(`${head("GET /v1/page/states")}\r\n`));
-  await sendMany(page, "changes the state", 100);
-  // Held whole, these would take 150 MB.
-  const half = Buffer.from(`${head("POST /v1/annotations/edit")}content-length: 2000000\r\n\r\n${" ".repeat(1_500_000)}`);
-  await times(100, () => stall(half));
-  await othersAreServed();
-  const oldest = await stall("POST /v1/boot");
-  const closed = once(oldest.resume(), "close").catch(() => {});
-  for (let count = 0; count < 600; count++) await stall(head("POST /v1/bootstrap"));
-  await Promise.all([othersAreServed(), closed]);
-  assert.ok(memoryMb(world.broker, "VmHWM") < before + 60, `${memoryMb(world.broker, "VmHWM")} MB, from ${before}`);
-});
+test(
+  "half-sent requests and unread event streams hold bounded memory, and shut nobody out",
+  ON_LINUX,
+  async (t) => {
+    const { world, page, othersAreServed, stall, head } = await shop(t);
+    const before = memoryMb(world.broker);
+    await times(20, () => stall(`${head("GET /v1/page/states")}\r\n`));
+    await sendMany(page, "changes the state", 100);
+    // Held whole, these would take 150 MB.
+    const half = Buffer.from(
+      `${head("POST /v1/annotations/edit")}content-length: 2000000\r\n\r\n${" ".repeat(1_500_000)}`,
+    );
+    await times(100, () => stall(half));
+    await othersAreServed();
+    const oldest = await stall("POST /v1/boot");
+    const closed = once(oldest.resume(), "close").catch(() => {});
+    for (let count = 0; count < 600; count++) await stall(head("POST /v1/bootstrap"));
+    await Promise.all([othersAreServed(), closed]);
+    assert.ok(
+      memoryMb(world.broker, "VmHWM") < before + 60,
+      `${memoryMb(world.broker, "VmHWM")} MB, from ${before}`,
+    );
+  },
+);
 
 test("endless bootstraps and refused origins are forgotten, and other pages are not", async (t) => {
   const { world, root, page, othersAreServed } = await shop(t);
   const quiet = await openPage(world, { origin: "http://localhost:2", path: root });
-  const flood = (make) => times(12, async (lane) => { for (let step = 0; step < 100; step++) await make(lane * 100 + step); });
+  const flood = (make) =>
+    times(12, async (lane) => {
+      for (let step = 0; step < 100; step++) await make(lane * 100 + step);
+    });
   const first = await openPage(world, { origin: page.origin, path: root, workspaceId: "first" });
   await flood((number) => openPage(world, { origin: page.origin, path: root, workspaceId: `tab${number}` }));
   assert.equal((await first.post("/v1/annotations/edit", edit())).status, 401);
   await quiet.send("edit", edit());
 
-  await flood((number) => http(world, "/v1/bootstrap", { body: { client: { origin: `https://${number}.example.test` } } }));
-  await flood((number) => http(world, "/v1/bootstrap", { headers: { origin: `https://${number}.example.test` }, body: {} }));
+  await flood((number) =>
+    http(world, "/v1/bootstrap", { body: { client: { origin: `https://${number}.example.test` } } }),
+  );
+  await flood((number) =>
+    http(world, "/v1/bootstrap", { headers: { origin: `https://${number}.example.test` }, body: {} }),
+  );
   const { projects, refusedOrigins } = await world.json(["status"]);
   assert.ok(projects.length < 1070, `${projects.length} projects`);
   assert.equal(refusedOrigins.length, 20);

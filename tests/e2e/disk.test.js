@@ -10,7 +10,9 @@ import { connectAgent, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { assertFails, assertWhole, eventually, printed, stop, World } from "../support/world.js";
 
-const IN_NAMESPACE = { skip: spawnSync("unshare", ["-rm", "true"]).status !== 0 && "it needs user namespaces" };
+const IN_NAMESPACE = {
+  skip: spawnSync("unshare", ["-rm", "true"]).status !== 0 && "it needs user namespaces",
+};
 
 async function shop(world) {
   const root = world.project("shop");
@@ -50,7 +52,8 @@ test("a full disk", IN_NAMESPACE, async (t) => {
   rmSync(join(disk, "filler"));
   await accepts();
 
-  for (const name of ["redline.db", "redline.db-wal"]) copyFileSync(join(disk, name), join(world.redlineHome, name));
+  for (const name of ["redline.db", "redline.db-wal"])
+    copyFileSync(join(disk, name), join(world.redlineHome, name));
   await assertWhole(world, ids.length);
 });
 
@@ -121,9 +124,16 @@ test("a store with a damaged page, or cut short, is reported and keeps its bytes
   await stop(world.broker);
   const store = join(world.redlineHome, "redline.db");
   const whole = readFileSync(store);
-  for (const damaged of [Buffer.from(whole).fill("damage", 4096 * 4, 4096 * 7), whole.subarray(0, 4096 * 5)]) {
+  for (const damaged of [
+    Buffer.from(whole).fill("damage", 4096 * 4, 4096 * 7),
+    whole.subarray(0, 4096 * 5),
+  ]) {
     writeFileSync(store, damaged);
-    assertFails(await world.redline(["serve"], { env: { REDLINE_PORT: "0" } }), 1, /redline\.db.*damaged.*backup/);
+    assertFails(
+      await world.redline(["serve"], { env: { REDLINE_PORT: "0" } }),
+      1,
+      /redline\.db.*damaged.*backup/,
+    );
     assert.ok(readFileSync(store).equals(damaged));
   }
 });

@@ -25,7 +25,8 @@ async function capped(t) {
     const headers = { authorization: `Bearer ${page.accessToken}` };
     const post = httpRequest({ host: "127.0.0.1", port: world.port, path: EDIT, method: "POST", headers });
     const answer = once(post, "response");
-    for (const piece of pieces) await Promise.all([new Promise((sent) => post.write(piece, sent)), setTimeout(pauseMs)]);
+    for (const piece of pieces)
+      await Promise.all([new Promise((sent) => post.write(piece, sent)), setTimeout(pauseMs)]);
     post.end();
     return json((await answer)[0]);
   }
@@ -45,7 +46,10 @@ test("what is over a limit is refused, many at once, and the client hears it", O
     [edit(), { cookie: "c".repeat(70_000) }, 431],
   ]) {
     const answers = await Promise.all(eight.map(() => page.post(EDIT, body, headers)));
-    assert.deepEqual(answers.map((answer) => answer.status), eight.map(() => status));
+    assert.deepEqual(
+      answers.map((answer) => answer.status),
+      eight.map(() => status),
+    );
   }
   await page.send("edit", edit());
 });
@@ -71,7 +75,9 @@ test("a tool call over a limit gets an answer that names it", ON_LINUX, async (t
 
 test("the hardest bodies under the limit are stored, all at once, and can be read", ON_LINUX, async (t) => {
   const { world, root, page } = await capped(t);
-  const sent = Object.entries(HARD_FIELDS).map(([name, fields]) => page.send("edit", edit(name, fields(2_000_000))));
+  const sent = Object.entries(HARD_FIELDS).map(([name, fields]) =>
+    page.send("edit", edit(name, fields(2_000_000))),
+  );
   const [ids, agent] = [await Promise.all(sent), await connectAgent(world, root)];
   for (const id of ids) assert.ok((await agent.call("get_edit_details", { id })).truncated);
   assert.equal((await agent.call("resolve_edit", { ids })).ok, true);
@@ -83,6 +89,9 @@ test("a BOM and characters that are split between chunks make no difference", ON
   const body = Buffer.from(`\ufeff${JSON.stringify(edit("a", { exportMarkdown }))}`);
   // Nine bytes repeat, so edges that are a prime apart fall on every place in them.
   const edges = [0, 1, 2, ...Array.from({ length: 60 }, (_, number) => 30_011 * (number + 1))];
-  const { id } = await postPieces(edges.map((edge, place) => body.subarray(edge, edges[place + 1])), 1);
+  const { id } = await postPieces(
+    edges.map((edge, place) => body.subarray(edge, edges[place + 1])),
+    1,
+  );
   assert.ok((await world.json(["show", id])).exportMarkdown === exportMarkdown);
 });

@@ -2,7 +2,8 @@
 
 function many(bytes, item) {
   const items = [];
-  for (let used = 0; used < bytes; used += JSON.stringify(items.at(-1)).length + 1) items.push(item(items.length));
+  for (let used = 0; used < bytes; used += JSON.stringify(items.at(-1)).length + 1)
+    items.push(item(items.length));
   return items;
 }
 

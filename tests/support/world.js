@@ -81,7 +81,10 @@ export class World {
   async serve(env, runner = []) {
     const [command, ...args] = [...runner, this.program, "serve"];
     const withChildren = runner.length > 0;
-    this.broker = this.spawn(command, args, { env: { REDLINE_PORT: String(this.port), ...env }, withChildren });
+    this.broker = this.spawn(command, args, {
+      env: { REDLINE_PORT: String(this.port), ...env },
+      withChildren,
+    });
     this.port = Number(await printed(this.broker, /127\.0\.0\.1:(\d+)\n/));
   }
 
@@ -179,7 +182,9 @@ export function assertFails(result, code, message) {
 
 /** SQLite's integrity and foreign key checks pass, and the store holds `count` annotations. */
 export async function assertWhole(world, count) {
-  const { stdout } = await world.redline(["doctor", "--json"], { env: { PATH: "", REDLINE_PORT: String(world.port) } });
+  const { stdout } = await world.redline(["doctor", "--json"], {
+    env: { PATH: "", REDLINE_PORT: String(world.port) },
+  });
   const { status, message } = JSON.parse(stdout).checks.find(({ name }) => name === "store");
   assert.deepEqual([status, Number(message.match(/(\d+) annotation/)?.[1])], ["ok", count], message);
 }

@@ -72,7 +72,8 @@ impl Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        fault_of(&error).map_or_else(|| Self::Store(error.to_string()), |(cause, fix)| Self::StoreFault { cause, fix })
+        fault_of(&error)
+            .map_or_else(|| Self::Store(error.to_string()), |(cause, fix)| Self::StoreFault { cause, fix })
     }
 }
 

@@ -17,9 +17,11 @@ use crate::{Time, json};
 
 /// A body is refused in plain words, or else it can be stored, recognised again and shown as text.
 pub fn body(bytes: &[u8]) {
-    let mut refusals = vec![read_bootstrap(bytes).err(), read_page(bytes).err(), read_reply_from_page(bytes).err()];
+    let mut refusals =
+        vec![read_bootstrap(bytes).err(), read_page(bytes).err(), read_reply_from_page(bytes).err()];
     for kind in [Kind::Edit, Kind::Comment] {
-        refusals.push(read_annotation(kind, bytes, Time::now()).map(|arrival| accepted(&arrival.content)).err());
+        refusals
+            .push(read_annotation(kind, bytes, Time::now()).map(|arrival| accepted(&arrival.content)).err());
     }
     for refusal in refusals.iter().flatten().map(ToString::to_string) {
         assert!(refusal.len() < 1000 && !refusal.contains(is_hazard), "{refusal:?}");
@@ -63,7 +65,10 @@ impl Neighbours {
             fs::write(file, "")?;
         }
         std::os::unix::fs::symlink(other, root.join("web/out"))?;
-        Ok(Self { tree: SourceTree { dev_folder: root.join("web"), root, mounted_elsewhere: true }, _folder: folder })
+        Ok(Self {
+            tree: SourceTree { dev_folder: root.join("web"), root, mounted_elsewhere: true },
+            _folder: folder,
+        })
     }
 
     /// A path leads to one of the project's own files, or nowhere. `ROOT` in it stands for the project's root.
@@ -94,7 +99,8 @@ mod tests {
 
     fn fixtures() -> Vec<Value> {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/fixtures");
-        let files = ["recorded", "written"].into_iter().flat_map(|kind| fs::read_dir(root.join(kind)).unwrap());
+        let files =
+            ["recorded", "written"].into_iter().flat_map(|kind| fs::read_dir(root.join(kind)).unwrap());
         let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
         paths.sort();
         paths.iter().map(|path| json::parse_object(&fs::read(path).unwrap()).unwrap().into()).collect()
@@ -103,10 +109,16 @@ mod tests {
     fn pointers(value: &Value, own: String) -> Vec<String> {
         let inside: Vec<(String, &Value)> = match value {
             Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
-            Value::Array(items) => items.iter().enumerate().map(|(place, item)| (place.to_string(), item)).collect(),
+            Value::Array(items) => {
+                items.iter().enumerate().map(|(place, item)| (place.to_string(), item)).collect()
+            }
             _ => Vec::new(),
         };
-        inside.iter().flat_map(|(step, value)| pointers(value, format!("{own}/{step}"))).chain([own.clone()]).collect()
+        inside
+            .iter()
+            .flat_map(|(step, value)| pointers(value, format!("{own}/{step}")))
+            .chain([own.clone()])
+            .collect()
     }
 
     fn joined(pieces: &'static [&str]) -> impl Strategy<Value = String> {
@@ -114,7 +126,22 @@ mod tests {
     }
 
     fn odd_value() -> impl Strategy<Value = Value> {
-        let words = &["\n", "\r", "```", "## ", "===", "\u{1b}[2J", "\u{202e}", "\u{2028}", "\"", "\\", ":", "1", "🍵", " "];
+        let words = &[
+            "\n",
+            "\r",
+            "```",
+            "## ",
+            "===",
+            "\u{1b}[2J",
+            "\u{202e}",
+            "\u{2028}",
+            "\"",
+            "\\",
+            ":",
+            "1",
+            "🍵",
+            " ",
+        ];
         prop_oneof![
             8 => joined(words).prop_map(Value::from),
             1 => joined(words).prop_map(|text| text.repeat(3000).into()),

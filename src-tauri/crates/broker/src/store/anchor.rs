@@ -61,7 +61,8 @@ impl Anchor {
             *self.held.lock() = Inodes { store: inodes(&copy).store, log: None };
             file::put(copy, path)
         });
-        restored.map_err(|error| Error::Store(format!("it was deleted, and cannot be written anew: {error}")))?;
+        restored
+            .map_err(|error| Error::Store(format!("it was deleted, and cannot be written anew: {error}")))?;
         *db = opening::open(path)?;
         *self.held.lock() = inodes(path);
         tracing::warn!("the store was deleted while Redline ran, and has been written anew");

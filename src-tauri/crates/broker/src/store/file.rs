@@ -19,12 +19,14 @@ pub fn check_store(store: &Path) -> Result<u32> {
     if db.first("PRAGMA foreign_key_check", [], |_| Ok(()))?.is_some() {
         return Err(damaged(store, &"a row refers to one that is gone"));
     }
-    db.query_row("SELECT count(*) FROM annotations", [], |row| row.get(0)).map_err(|error| unusable(store, &error))
+    db.query_row("SELECT count(*) FROM annotations", [], |row| row.get(0))
+        .map_err(|error| unusable(store, &error))
 }
 
 pub(super) fn check(db: &Connection, store: &Path, pragma: &str) -> Result<()> {
-    let verdict: String =
-        db.query_row(&format!("PRAGMA {pragma}(1)"), [], |row| row.get(0)).map_err(|error| unusable(store, &error))?;
+    let verdict: String = db
+        .query_row(&format!("PRAGMA {pragma}(1)"), [], |row| row.get(0))
+        .map_err(|error| unusable(store, &error))?;
     if verdict == "ok" { Ok(()) } else { Err(damaged(store, &verdict.lines().last().unwrap_or_default())) }
 }
 
@@ -70,7 +72,8 @@ fn open(store: &Path) -> Result<Connection> {
 
 /// Only damage gets the advice to move the store away.
 pub(super) fn unusable(store: &Path, error: &rusqlite::Error) -> Error {
-    let is_damage = matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase));
+    let is_damage =
+        matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase));
     match fault_of(error).filter(|_| !is_damage) {
         Some((cause, fix)) => Error::Open { path: store.into(), problem: format!("{cause}. {fix}") },
         None => damaged(store, error),

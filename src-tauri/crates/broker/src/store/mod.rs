@@ -64,7 +64,8 @@ impl Store {
         let db = opening::open(path)?;
         let prepared = prepare(&db)?;
         let anchor = Anchor::new(path);
-        let writer = Writer::start(db, anchor.clone(), clock, events).map_err(|error| failed(error.to_string()))?;
+        let writer =
+            Writer::start(db, anchor.clone(), clock, events).map_err(|error| failed(error.to_string()))?;
         let store = Self {
             anchor,
             reader_turns: Arc::new(Semaphore::new(READERS)),
@@ -87,7 +88,8 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
-        let idle = self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.anchor.held());
+        let idle =
+            self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.anchor.held());
         // A new connection opens by name, so the writer must first put back what has been deleted.
         if idle.is_none() && !self.anchor.holds() {
             self.write(|_| Ok(())).await?;

@@ -37,7 +37,9 @@ pub(super) fn open(path: &Path) -> Result<Connection> {
     if is_outdated {
         let backup = path.with_extension(format!("format-{format}.db"));
         file::copy(&db, &backup).and_then(|copy| file::put(copy, &backup)).map_err(|error| {
-            refused(format!("it is upgraded only after a backup, which failed ({error}). Free some space beside it"))
+            refused(format!(
+                "it is upgraded only after a backup, which failed ({error}). Free some space beside it"
+            ))
         })?;
     }
     db.set_db_config(KEEP_LOG_ON_CLOSE, false).map_err(unusable)?;

@@ -46,7 +46,12 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn start(mut db: Connection, anchor: Anchor, clock: Clock, events: broadcast::Sender<Event>) -> std::io::Result<Self> {
+    pub fn start(
+        mut db: Connection,
+        anchor: Anchor,
+        clock: Clock,
+        events: broadcast::Sender<Event>,
+    ) -> std::io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Option<Job>>();
         let thread = thread::Builder::new().name("store-writer".to_owned()).spawn(move || {
             while let Ok(first) = queue.recv() {
@@ -117,7 +122,9 @@ fn commit(
         match applied.failure {
             None => earned_events.extend(change.events),
             // On a full disk SQLite has rolled everything back itself, and the whole batch fails.
-            Some(failure) => transaction = transaction.and_then(|()| run("ROLLBACK TO change").map_err(|_| failure)),
+            Some(failure) => {
+                transaction = transaction.and_then(|()| run("ROLLBACK TO change").map_err(|_| failure))
+            }
         }
         transaction = transaction.and_then(|()| run("RELEASE change"));
         answers.push(applied.answer);

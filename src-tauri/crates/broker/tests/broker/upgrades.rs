@@ -19,7 +19,12 @@ async fn format_1_opens_whole_and_its_waiting_edits_can_be_judged() {
     db.execute_batch(&include_str!("stores/format-1.sql").replace("ROOT", root.to_str().unwrap())).unwrap();
     drop(db);
     let backup = world.store_path().with_file_name("redline.format-1.db");
-    let format_of = |path| Connection::open(path).unwrap().query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0)).unwrap();
+    let format_of = |path| {
+        Connection::open(path)
+            .unwrap()
+            .query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0))
+            .unwrap()
+    };
     std::fs::create_dir(&backup).unwrap();
     assert!(world.open().err().unwrap().to_string().contains("only after a backup"));
     assert_eq!(format_of(world.store_path()), 1);

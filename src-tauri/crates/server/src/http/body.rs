@@ -55,7 +55,9 @@ impl<S: Sync> FromRequest<S> for WholeBody {
                 "body_too_large",
                 "The body is over 2 MiB. Select a smaller element, so that less HTML is sent with it.",
             )),
-            Ok(Ok(())) => Self::load(spool).await.map_err(|error| Error::Store(format!("a temporary file: {error}")).into()),
+            Ok(Ok(())) => Self::load(spool)
+                .await
+                .map_err(|error| Error::Store(format!("a temporary file: {error}")).into()),
             Ok(Err(_)) | Err(_) => Err(Refusal::new(
                 StatusCode::BAD_REQUEST,
                 "body_incomplete",
