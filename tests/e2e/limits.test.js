@@ -43,7 +43,7 @@ test("what is over a limit is refused, many at once, and the client hears it", O
     [`{"a":${"[".repeat(2_000_000)}`, {}, 422],
     ['{"a":'.repeat(400_000), {}, 422],
     [edit(), { "x-idempotency-key": "k".repeat(30_000) }, 422],
-    [edit(), { cookie: "c".repeat(70_000) }, 431],
+    [edit(), { cookie: "c".repeat(200_000) }, 431],
   ]) {
     const answers = await Promise.all(eight.map(() => page.post(EDIT, body, headers)));
     assert.deepEqual(

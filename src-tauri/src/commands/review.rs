@@ -42,7 +42,7 @@ pub async fn rows(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer<Vec<R
 #[tauri::command]
 pub async fn details(host: State<'_, Host>, id: String) -> Answer<Value> {
     let broker = host.broker()?;
-    Ok(fit_details(&broker.details(&broker.user(), id).await?))
+    Ok(fit_details(broker.details(&broker.user(), id).await?))
 }
 
 #[tauri::command]

@@ -19,6 +19,7 @@ const RULES: &[(&str, &[&str], &[&str])] = &[
     ("redline-server", &["redline-broker", "redline-ipc", "redline-source"], &["tauri"]),
     ("redline", LIBRARIES, &["tauri"]),
     ("redline-app", LIBRARIES, &[]),
+    ("redline-fuzz", &["redline-broker", "redline-source"], TRANSPORTS),
 ];
 
 fn tree(arguments: &[&str]) -> BTreeSet<String> {

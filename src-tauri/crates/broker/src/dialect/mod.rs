@@ -45,7 +45,7 @@ pub(crate) fn read_annotation(kind: Kind, body: &[u8], now: Time) -> Result<Arri
             content.replies = fields.objects("replies", |reply| read_reply(reply, now))?;
         }
     }
-    content.extra = fields.into_rest();
+    content.extra = serde_json::value::to_raw_value(&fields.into_rest()).ok();
     Ok(Arrival { content, overlay_resends })
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
 
 use super::{MoveIntent, MovePlan, Page};
 use crate::Time;
@@ -26,7 +26,8 @@ pub(crate) struct Content {
     pub replies: Vec<Message>,
     pub page: Option<Page>,
     pub markdown: Option<String>,
-    pub extra: Map<String, Value>,
+    /// An object. It stays text until it is shown, because parsed it can take over a hundred times its size.
+    pub extra: Option<Box<RawValue>>,
 }
 
 impl Content {

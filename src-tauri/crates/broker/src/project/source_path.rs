@@ -11,7 +11,7 @@ const MAX_TAIL_SEGMENTS: usize = 12;
 pub(crate) const MAX_PATHS: usize = 256;
 
 /// Where a page's source files are.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SourceTree {
     pub root: PathBuf,
     pub dev_folder: PathBuf,

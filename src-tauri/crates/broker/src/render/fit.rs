@@ -15,8 +15,11 @@ const MOST_NAMES: usize = 30;
 const NAME_CHARS: usize = 60;
 
 /// Whole if it fits. Otherwise it is cut where that costs the least, and `truncated` names the places.
-pub fn fit_details(details: &Details) -> Value {
-    fit(json::to_value(details), ANSWER_BYTES)
+pub fn fit_details(details: Details) -> Value {
+    let whole = json::to_value(&details);
+    // Cutting takes room of its own.
+    drop(details);
+    fit(whole, ANSWER_BYTES)
 }
 
 pub(crate) fn fit(whole: Value, bytes: usize) -> Value {

@@ -1,3 +1,4 @@
+use serde_json::Map;
 use tokio::time::Instant;
 
 use super::evidence::Case;
@@ -40,6 +41,7 @@ impl Broker {
                 call_site: summary::call_site(&content, usize::MAX),
                 ..caller.summarise(annotation.clone())
             };
+            let extra: Option<Map<_, _>> = content.extra.and_then(|extra| extra.get().parse().ok());
             let details = Details {
                 summary,
                 element: content.element,
@@ -59,7 +61,7 @@ impl Broker {
                 source_context: None,
                 evidence: resolutions::get(db, annotation.number)?.map(|resolution| resolution.evidence),
                 sent_again_at: annotation.sent_again_at,
-                extra: Some(content.extra).filter(|extra| !extra.is_empty()),
+                extra: extra.filter(|extra| !extra.is_empty()),
                 truncated: None,
             };
             Ok((details, case))

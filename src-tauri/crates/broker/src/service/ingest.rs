@@ -1,25 +1,27 @@
 //! Takes in an annotation.
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use rusqlite::Connection;
+
 use super::bootstrap::session_of;
+use super::sources::{rename_sources, source_paths};
 use super::{Broker, Credentials, Event};
 use crate::dialect::{self, Arrival};
-use crate::model::{Content, Kind, Status, Verdict};
+use crate::model::{Kind, Page, Status, Verdict};
 use crate::project::detect::FoundBy;
-use crate::project::source_path::{MAX_PATHS, SourceTree};
-use crate::resend::{Relation, Subject, relate};
-use crate::store::annotations::{self, NewAnnotation};
+use crate::resend::{Relation, relate};
+use crate::store::Change;
+use crate::store::annotations::{self, Encoded, NewAnnotation};
 use crate::store::history::By;
 use crate::store::idempotency::{self, KeyUse};
-use crate::store::sessions::{self, Session};
-use crate::store::{Change, projects};
+use crate::store::projects::{self, Project};
+use crate::store::sessions::{self, Session, SessionHome};
 use crate::token::Token;
-use crate::{AnnotationId, Error, Result};
+use crate::{AnnotationId, Error, Result, SessionId};
 
 const MAX_KEY_BYTES: usize = 256;
+const SMALL_BODY_BYTES: usize = 16 * 1024;
 
 pub struct Post {
     pub credentials: Credentials,
@@ -35,10 +37,29 @@ struct Received {
     max_open: u32,
 }
 
-/// A post that has been read, with its source paths resolved for one session.
+/// What the store says of a post's session.
+#[derive(PartialEq)]
+pub(super) struct Sender {
+    session: SessionId,
+    home: SessionHome,
+    root: Option<String>,
+    page: Option<Page>,
+}
+
+impl Sender {
+    /// With the number of open annotations in its project.
+    fn read(db: &Connection, id: &SessionId) -> Result<(Self, u32)> {
+        let Session { id, home, .. } = session_of(db, id)?;
+        let Project { root, open, .. } = projects::get(db, &home.project_id)?;
+        Ok((Self { page: sessions::page(db, &id)?, session: id, home, root }, open))
+    }
+}
+
+/// A post that has been read, with its source paths resolved for one sender.
 struct Prepared {
-    session: Session,
+    sender: Arc<Sender>,
     arrival: Arrival,
+    encoded: Encoded,
     body_hash: [u8; 32],
     misplaced: bool,
 }
@@ -54,109 +75,86 @@ impl Broker {
             ));
         }
         let received = Arc::new(Received { post, token, max_open: self.0.options.max_open_per_project });
+        let session = &received.token.session;
+        let mut likely = self.0.last_sender.lock().clone().filter(|last| last.session == *session);
         loop {
-            let prepared = self.prepare(Arc::clone(&received)).await?;
-            let (received, project) = (Arc::clone(&received), prepared.session.home.project_id.clone());
+            let sender = match likely.take() {
+                Some(sender) => sender,
+                None => {
+                    let session = session.clone();
+                    let sender = Arc::new(self.0.store.read(move |db| Sender::read(db, &session)).await?.0);
+                    self.0.last_sender.lock().insert(sender).clone()
+                }
+            };
+            let prepared = Arc::new(self.prepare(Arc::clone(&received), sender).await?);
+            let shared = (Arc::clone(&received), Arc::clone(&prepared));
             let stored = self.0.store.write(move |change| {
-                // A link may have moved the session since its paths were resolved.
-                let session = session_of(change.db, &prepared.session.id)?;
-                let unmoved = session.id == prepared.session.id
-                    && session.home.project_id == prepared.session.home.project_id;
-                unmoved.then(|| store_once(change, &received, &prepared)).transpose()
+                let (received, prepared) = shared;
+                // A link may have moved the session, or its page may have changed, since it was read.
+                let (sender, open) = Sender::read(change.db, &received.token.session)?;
+                (sender == *prepared.sender).then(|| store_once(change, &received, &prepared, open)).transpose()
             });
             if let Some(id) = stored.await? {
-                tracing::info!(%id, "annotation stored");
-                self.start_snapshots(project);
+                tracing::debug!(%id, "annotation stored");
+                self.start_snapshots(prepared.sender.home.project_id.clone());
                 return Ok(id);
             }
         }
     }
 
-    async fn prepare(&self, received: Arc<Received>) -> Result<Prepared> {
-        let now = self.now();
-        // Parsing shares the reader's thread, because a large body would stall the async runtime.
-        let read = self.0.store.read(move |db| {
-            let Received { post, token, .. } = &*received;
-            let session = session_of(db, &token.session)?;
-            let root = projects::get(db, &session.home.project_id)?.root;
-            let mut arrival = dialect::read_annotation(post.kind, &post.body, now)?;
-            arrival.content.page = sessions::page(db, &session.id)?;
-            let body_hash = blake3::Hasher::new()
-                .update(&[u8::from(post.kind == Kind::Edit)])
-                .update(&post.body)
-                .finalize();
-            Ok((root, Prepared { session, arrival, body_hash: body_hash.into(), misplaced: false }))
-        });
-        let (root, mut prepared) = read.await?;
-        let (home, content) = (&prepared.session.home, &mut prepared.arrival.content);
-        if let (Some(root), Some(folder)) = (root, home.folder.clone())
-            && let Some(names) =
-                self.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
+    async fn prepare(&self, received: Arc<Received>, sender: Arc<Sender>) -> Result<Prepared> {
+        let (now, bytes, whole) = (self.now(), received.post.body.len(), Arc::clone(&received));
+        let mut arrival =
+            compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now)).await??;
+        let (home, content, mut misplaced) = (&sender.home, &mut arrival.content, false);
+        content.page.clone_from(&sender.page);
+        if let (Some(root), Some(folder)) = (&sender.root, home.folder.clone())
+            && let Some(names) = self.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
         {
             let lacks_source =
                 content.source.as_ref().is_some_and(|source| !names.contains_key(&source.file));
-            prepared.misplaced = lacks_source && home.found_by == FoundBy::Link;
+            misplaced = lacks_source && home.found_by == FoundBy::Link;
             rename_sources(content, &names);
         }
-        Ok(prepared)
-    }
-
-    /// `None` if the project's files did not answer in time; paths then stay as they were sent.
-    pub(super) async fn find_sources(
-        &self,
-        root: PathBuf,
-        dev_folder: PathBuf,
-        found_by: FoundBy,
-        paths: HashSet<String>,
-    ) -> Option<HashMap<String, String>> {
-        let mounted_elsewhere = matches!(found_by, FoundBy::Link | FoundBy::ForcedLink);
-        let tree = SourceTree { root: root.clone(), dev_folder, mounted_elsewhere };
-        let names = self.0.disk.run_briefly(&root, move || Ok(tree.resolve_all(paths))).await;
-        names.inspect_err(|error| tracing::warn!(%error, "source paths stay as sent")).ok()
+        let finish = move || {
+            let Post { kind, body, .. } = &received.post;
+            let body_hash = blake3::Hasher::new().update(&[u8::from(*kind == Kind::Edit)]).update(body).finalize();
+            Prepared { sender, encoded: Encoded::of(&arrival.content), arrival, body_hash: body_hash.into(), misplaced }
+        };
+        compute(bytes, finish).await
     }
 }
 
-pub(super) fn source_paths(content: &mut Content) -> HashSet<String> {
-    let mut paths = HashSet::new();
-    for file in content.files_mut() {
-        if paths.len() < MAX_PATHS {
-            paths.insert(file.clone());
-        }
+/// Work on a large body would stall the async runtime. On a small one it costs less than a change of thread.
+async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    if bytes <= SMALL_BODY_BYTES {
+        return Ok(work());
     }
-    paths
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Store(error.to_string()))
 }
 
-pub(super) fn rename_sources(content: &mut Content, names: &HashMap<String, String>) {
-    for file in content.files_mut() {
-        if let Some(name) = names.get(file) {
-            file.clone_from(name);
-        }
-    }
-}
-
-fn store_once(change: &mut Change<'_>, received: &Received, prepared: &Prepared) -> Result<AnnotationId> {
-    let Some(key) = &received.post.idempotency_key else { return store(change, received, prepared) };
-    let project = &prepared.session.home.project_id;
+fn store_once(change: &mut Change<'_>, received: &Received, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+    let Some(key) = &received.post.idempotency_key else { return store(change, received, prepared, open) };
+    let project = &prepared.sender.home.project_id;
     match idempotency::find(change.db, project, key)? {
         Some(first) if first.body_hash == prepared.body_hash => Ok(first.annotation),
         Some(_) => Err(Error::KeyReused),
         None => {
             let used =
-                KeyUse { body_hash: prepared.body_hash, annotation: store(change, received, prepared)? };
+                KeyUse { body_hash: prepared.body_hash, annotation: store(change, received, prepared, open)? };
             idempotency::insert(change.db, project, key, &used)?;
             Ok(used.annotation)
         }
     }
 }
 
-fn store(change: &mut Change<'_>, received: &Received, prepared: &Prepared) -> Result<AnnotationId> {
-    let Prepared { session, arrival, misplaced, .. } = prepared;
-    let (project_id, bootstrap) = (&session.home.project_id, &received.token.bootstrap);
-    sessions::touch(change, &session.id)?;
+fn store(change: &mut Change<'_>, received: &Received, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+    let Prepared { sender, arrival, encoded, misplaced, .. } = prepared;
+    let (project_id, bootstrap) = (&sender.home.project_id, &received.token.bootstrap);
+    sessions::touch(change, &sender.session)?;
 
-    let subject = Subject::of(&arrival.content);
     let (mut superseded, mut follows) = (None, None);
-    if let Some(earlier) = annotations::newest_on(change.db, &session.id, &subject)? {
+    if let Some(earlier) = annotations::newest_on(change.db, &sender.session, &encoded.subject)? {
         let kept_by_overlay = arrival.overlay_resends && earlier.bootstraps.contains(bootstrap);
         match relate(
             &arrival.content,
@@ -182,15 +180,14 @@ fn store(change: &mut Change<'_>, received: &Received, prepared: &Prepared) -> R
             Relation::Follows => follows = Some(earlier.id),
         }
     }
-    if superseded.is_none() && projects::get(change.db, project_id)?.open >= received.max_open {
+    if superseded.is_none() && open >= received.max_open {
         return Err(Error::TooManyOpen(received.max_open));
     }
     let new = NewAnnotation {
         project_id,
-        session_id: &session.id,
+        session_id: &sender.session,
         bootstrap,
-        content: &arrival.content,
-        subject: &subject,
+        encoded,
         raw: &received.post.body,
         misplaced: *misplaced,
         follows: follows.as_ref(),

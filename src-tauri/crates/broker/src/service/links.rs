@@ -1,12 +1,12 @@
 //! Moves unlinked sessions, with all they hold, into their project.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use rusqlite::Connection;
 
 use super::bootstrap::{home_for, session_of};
-use super::ingest::{rename_sources, source_paths};
+use super::sources::{Names, rename_sources, source_paths};
 use super::{Broker, Event};
 use crate::model::Linked;
 use crate::project::detect::{Detection, FoundBy, Link};
@@ -55,7 +55,7 @@ impl Broker {
                 let moving = vec![session.clone()];
                 self.find_moving_sources(folder, *found_by, |_| Ok(moving)).await?
             }
-            Detection::Unlinked { .. } => HashMap::new(),
+            Detection::Unlinked { .. } => Names::default(),
         };
         let settled = self.0.store.write(move |change| {
             // The user may have linked it meanwhile.
@@ -75,7 +75,7 @@ impl Broker {
         folder: &Folder,
         found_by: FoundBy,
         moving: impl FnOnce(&Connection) -> Result<Vec<Session>> + Send + 'static,
-    ) -> Result<HashMap<String, String>> {
+    ) -> Result<Names> {
         let paths = self.0.store.read(move |db| {
             let mut paths = HashSet::new();
             for session in moving(db)? {
@@ -102,7 +102,7 @@ fn relocate(
     change: &mut Change<'_>,
     moving: &[Session],
     home: &SessionHome,
-    source_names: &HashMap<String, String>,
+    source_names: &Names,
 ) -> Result<u32> {
     let mut open = 0;
     for session in moving {

@@ -20,6 +20,7 @@ mod prune;
 mod replies;
 mod review;
 mod snapshots;
+mod sources;
 mod taking;
 mod waiting;
 mod wake;
@@ -100,6 +101,9 @@ struct Shared {
     agents: Agents,
     listeners: Listeners,
     snapshots: Snapshots,
+    /// These two spare the next post a wait for other threads.
+    last_sender: Mutex<Option<Arc<ingest::Sender>>>,
+    last_lookup: Mutex<Option<sources::Lookup>>,
     calls: Calls,
     origins: Mutex<Origins>,
     token_key: [u8; 32],
@@ -115,7 +119,7 @@ impl Broker {
                 Ok((store::settings::token_key(db)?, store::origins::allowed(db)?))
             })?;
         let origins = Mutex::new(Origins::new(allowed));
-        let (disk, agents, listeners, snapshots) = Default::default();
+        let (disk, agents, listeners, snapshots, last_sender, last_lookup) = Default::default();
         let Files { call_history, audit, .. } = &options.files;
         let calls = Calls::open(call_history.clone(), audit.clone(), options.clock.clone());
         Ok(Self(Arc::new(Shared {
@@ -125,6 +129,8 @@ impl Broker {
             agents,
             listeners,
             snapshots,
+            last_sender,
+            last_lookup,
             calls,
             origins,
             token_key,

@@ -23,14 +23,18 @@ use crate::{ProjectId, Result};
 const BATCH: u32 = 64;
 /// A batch reads each file once, so it must end before that reading is stale.
 const BATCH_TIME: Duration = Duration::from_millis(200);
+/// When posts go on beyond one batch, and this many come during each, they are a flood.
+const FLOOD_POSTS: u64 = 8;
+/// Snapshots then give way for this long between batches, unless an answer waits for them.
+const FLOOD_REST: Duration = Duration::from_millis(100);
 
 /// The projects that have a task at work, each with a signal after every batch.
 #[derive(Default)]
 pub(super) struct Snapshots(Mutex<HashMap<ProjectId, Task>>);
 
 struct Task {
-    /// More may have become due since the task last looked.
-    has_news: bool,
+    /// How often more may have become due since the task began.
+    news: u64,
     progress: watch::Sender<()>,
 }
 
@@ -81,9 +85,9 @@ impl Broker {
         let mut tasks = self.0.snapshots.0.lock();
         let task = tasks.entry(project.clone()).or_insert_with(|| {
             tokio::spawn(self.clone().take_snapshots(project));
-            Task { has_news: true, progress: watch::Sender::new(()) }
+            Task { news: 0, progress: watch::Sender::new(()) }
         });
-        task.has_news = true;
+        task.news += 1;
         task.progress.subscribe()
     }
 
@@ -96,15 +100,19 @@ impl Broker {
     }
 
     async fn take_snapshots(self, project: ProjectId) {
-        let mut has_more = true;
+        let (mut has_more, mut heard) = (true, 0);
         loop {
-            {
+            let is_flooded = {
                 let mut tasks = self.0.snapshots.0.lock();
-                let has_news = tasks.get_mut(&project).is_some_and(|task| std::mem::take(&mut task.has_news));
-                if !has_news && !has_more {
+                let Some(task) = tasks.get(&project).filter(|task| has_more || task.news > heard) else {
                     tasks.remove(&project);
                     return;
-                }
+                };
+                let lately = task.news - std::mem::replace(&mut heard, task.news);
+                task.news > BATCH.into() && lately >= FLOOD_POSTS && task.progress.is_closed()
+            };
+            if is_flooded {
+                tokio::time::sleep(FLOOD_REST).await;
             }
             let taken = self.take_batch(project.clone()).await;
             has_more =

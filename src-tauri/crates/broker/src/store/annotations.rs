@@ -7,7 +7,7 @@ use super::{Change, Sql, replies, resolutions, settings};
 use crate::model::{Content, Kind, Message, Status, Verdict};
 use crate::render::summary::Brief;
 use crate::resend::Subject;
-use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids};
+use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids, json};
 
 /// An annotation without its body.
 #[derive(Debug, Clone)]
@@ -199,19 +199,37 @@ fn visit_rows(
     Ok(())
 }
 
+/// The columns that follow from the content. Making them beforehand spares the one writer.
+pub(crate) struct Encoded {
+    pub subject: Subject,
+    kind: Kind,
+    brief: String,
+    content: String,
+}
+
+impl Encoded {
+    pub fn of(content: &Content) -> Self {
+        Self {
+            subject: Subject::of(content),
+            kind: content.kind(),
+            brief: json::to_text(&Brief::of(content)),
+            content: json::to_text(content),
+        }
+    }
+}
+
 pub(crate) struct NewAnnotation<'a> {
     pub project_id: &'a ProjectId,
     pub session_id: &'a SessionId,
     pub bootstrap: &'a BootstrapId,
-    pub content: &'a Content,
-    pub subject: &'a Subject,
+    pub encoded: &'a Encoded,
     pub raw: &'a [u8],
     pub misplaced: bool,
     pub follows: Option<&'a AnnotationId>,
 }
 
 pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<AnnotationId> {
-    let db = change.db;
+    let (db, Encoded { subject, kind, brief, content }) = (change.db, new.encoded);
     let mut id: AnnotationId = ids::random();
     while find(db, id.as_str())?.is_some() {
         id = ids::random();
@@ -224,20 +242,20 @@ pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<Ann
             id,
             new.project_id,
             new.session_id,
-            new.content.kind(),
+            kind,
             change.now,
             settings::next_queue_position(db)?,
-            Brief::of(new.content),
+            brief,
             new.misplaced,
-            new.subject.element,
-            new.subject.original_text,
+            subject.element,
+            subject.original_text,
             new.bootstrap,
             new.follows,
- new.subject.page
+            subject.page
         ],
     )?;
     let number = db.last_insert_rowid();
-    db.run("INSERT INTO bodies VALUES (?, ?, ?)", params![number, new.content, new.raw])?;
+    db.run("INSERT INTO bodies VALUES (?, ?, ?)", params![number, content, new.raw])?;
     history::record(change, number, Status::Pending, &By::user(), None)?;
     Ok(id)
 }

@@ -21,7 +21,7 @@ pub(crate) struct Session {
 }
 
 /// Where a session's annotations go.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SessionHome {
     pub project_id: ProjectId,
     pub folder: Option<PathBuf>,

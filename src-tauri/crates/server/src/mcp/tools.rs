@@ -67,7 +67,7 @@ impl Handler {
             }
             ToolName::GetEditDetails => {
                 let OneId { id } = read(given)?;
-                Ok(fit_details(&broker.details(&caller().await?, id).await?))
+                Ok(fit_details(broker.details(&caller().await?, id).await?))
             }
             ToolName::ExportAllAnnotations => {
                 let Pages { session_id, cursor } = read(given)?;
