@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { stop } from "../support/world.js";
 import { Agentation, Redline } from "./contenders.js";
-import { inTurns, median, medianOf, residentMb, rested, sendAll, timed } from "./wire.js";
+import { exchange, inTurns, median, medianOf, residentMb, rested, sendAll, timed } from "./wire.js";
 
 const ROUNDS = 7;
 const BURST = 4000;
@@ -22,9 +22,13 @@ async function flushMs(folder) {
 
 export async function agents(report) {
   const both = [await Redline.start(), await Agentation.start()];
-  const started = await inTurns(both, 3 * ROUNDS, async (own) => {
+  async function cat() {
+    const child = both[0].world.spawn("cat", []);
+    return exchange(child, "\n").then(() => child);
+  }
+  const started = await inTurns([...both.map((own) => () => own.agent()), cat], 3 * ROUNDS, async (start) => {
     let agent;
-    const ms = await timed(async () => (agent = await own.agent()));
+    const ms = await timed(async () => (agent = await start()));
     await stop(agent);
     return ms;
   });
@@ -66,4 +70,7 @@ export async function posts(report) {
   report.figure("A bare disk flush", flush, "ms");
   report.figure("One durable post", post, "ms", 2 * flush + 1);
   report.figure("One post to the peer, which does not flush", unflushed, "ms");
+  const [lone, loneUnflushed] = await inTurns(both, 3 * ROUNDS, (own) => own.postMs(1));
+  report.figure("One durable post after a pause", lone, "ms");
+  report.figure("One post to the peer after a pause", loneUnflushed, "ms");
 }

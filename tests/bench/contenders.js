@@ -49,8 +49,8 @@ class Contender {
     return exchange(agent, `${call(++this.#calls, tool, args)}\n`);
   }
 
-  async postMs() {
-    const [client, posts] = [await httpClient(this.world.port), this.posts(200)];
+  async postMs(count = 200) {
+    const [client, posts] = [await httpClient(this.world.port), this.posts(count)];
     const ms = await medianOf(posts.length, (round) => timed(() => client.send(posts[round])));
     client.close();
     await rested(this.server);

@@ -7,7 +7,7 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectAgent, idsOf } from "../support/agent.js";
-import { edit, pageIn } from "../support/page.js";
+import { edit, openPage } from "../support/page.js";
 import { assertFails, assertWhole, eventually, printed, stop, World } from "../support/world.js";
 
 const IN_NAMESPACE = {
@@ -16,7 +16,8 @@ const IN_NAMESPACE = {
 
 async function shop(world) {
   const root = world.project("shop");
-  const page = await pageIn(world, root);
+  // From inside a user namespace, no dev server's folder can be seen.
+  const page = await openPage(world, { origin: "http://localhost:1", path: root });
   const ids = [];
   let posts = 0;
   const post = () => page.post("/v1/annotations/edit", edit(`b${posts++}`));
