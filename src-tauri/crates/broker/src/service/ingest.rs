@@ -92,7 +92,9 @@ impl Broker {
                 let (received, prepared) = shared;
                 // A link may have moved the session, or its page may have changed, since it was read.
                 let (sender, open) = Sender::read(change.db, &received.token.session)?;
-                (sender == *prepared.sender).then(|| store_once(change, &received, &prepared, open)).transpose()
+                (sender == *prepared.sender)
+                    .then(|| store_once(change, &received, &prepared, open))
+                    .transpose()
             });
             if let Some(id) = stored.await? {
                 tracing::debug!(%id, "annotation stored");
@@ -105,11 +107,13 @@ impl Broker {
     async fn prepare(&self, received: Arc<Received>, sender: Arc<Sender>) -> Result<Prepared> {
         let (now, bytes, whole) = (self.now(), received.post.body.len(), Arc::clone(&received));
         let mut arrival =
-            compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now)).await??;
+            compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now))
+                .await??;
         let (home, content, mut misplaced) = (&sender.home, &mut arrival.content, false);
         content.page.clone_from(&sender.page);
         if let (Some(root), Some(folder)) = (&sender.root, home.folder.clone())
-            && let Some(names) = self.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
+            && let Some(names) =
+                self.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
         {
             let lacks_source =
                 content.source.as_ref().is_some_and(|source| !names.contains_key(&source.file));
@@ -118,8 +122,15 @@ impl Broker {
         }
         let finish = move || {
             let Post { kind, body, .. } = &received.post;
-            let body_hash = blake3::Hasher::new().update(&[u8::from(*kind == Kind::Edit)]).update(body).finalize();
-            Prepared { sender, encoded: Encoded::of(&arrival.content), arrival, body_hash: body_hash.into(), misplaced }
+            let body_hash =
+                blake3::Hasher::new().update(&[u8::from(*kind == Kind::Edit)]).update(body).finalize();
+            Prepared {
+                sender,
+                encoded: Encoded::of(&arrival.content),
+                arrival,
+                body_hash: body_hash.into(),
+                misplaced,
+            }
         };
         compute(bytes, finish).await
     }
@@ -133,22 +144,34 @@ async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Sen
     tokio::task::spawn_blocking(work).await.map_err(|error| Error::Store(error.to_string()))
 }
 
-fn store_once(change: &mut Change<'_>, received: &Received, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+fn store_once(
+    change: &mut Change<'_>,
+    received: &Received,
+    prepared: &Prepared,
+    open: u32,
+) -> Result<AnnotationId> {
     let Some(key) = &received.post.idempotency_key else { return store(change, received, prepared, open) };
     let project = &prepared.sender.home.project_id;
     match idempotency::find(change.db, project, key)? {
         Some(first) if first.body_hash == prepared.body_hash => Ok(first.annotation),
         Some(_) => Err(Error::KeyReused),
         None => {
-            let used =
-                KeyUse { body_hash: prepared.body_hash, annotation: store(change, received, prepared, open)? };
+            let used = KeyUse {
+                body_hash: prepared.body_hash,
+                annotation: store(change, received, prepared, open)?,
+            };
             idempotency::insert(change.db, project, key, &used)?;
             Ok(used.annotation)
         }
     }
 }
 
-fn store(change: &mut Change<'_>, received: &Received, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+fn store(
+    change: &mut Change<'_>,
+    received: &Received,
+    prepared: &Prepared,
+    open: u32,
+) -> Result<AnnotationId> {
     let Prepared { sender, arrival, encoded, misplaced, .. } = prepared;
     let (project_id, bootstrap) = (&sender.home.project_id, &received.token.bootstrap);
     sessions::touch(change, &sender.session)?;
