@@ -60,7 +60,7 @@ export async function posts(report) {
   });
   report.ratio("Posts from 16 clients", "a second", rates, 3);
   report.figure(
-    "The same, until the last snapshot is stored",
+    "Posts from 16 clients, until the last snapshot is stored",
     (BURST / median(untilRested)) * 1000,
     "a second",
   );
