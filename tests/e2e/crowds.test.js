@@ -6,7 +6,7 @@ import { connect } from "node:net";
 import { test } from "node:test";
 import { connectAgent, idsOf } from "../support/agent.js";
 import { comment, edit, http, openPage, pageIn, sendMany } from "../support/page.js";
-import { call, initialize } from "../support/rpc.js";
+import { call, cancel, Conversation, initialize } from "../support/rpc.js";
 import { ENTRYPOINT, eventually, memoryMb, ON_LINUX, World } from "../support/world.js";
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, number) => make(number)));
@@ -103,6 +103,21 @@ test(
     assert.ok(memoryMb(stalled, "VmHWM") < 40 && memoryMb(world.broker, "VmHWM") < before + 60);
   },
 );
+
+test("an agent with all the watches it may have can still call, cancel and leave", async (t) => {
+  const world = await World.running(t);
+  const agent = new Conversation(world, [], { cwd: world.project("shop") });
+  const watch = (id, timeoutSeconds = 600) => call(id, "watch_edits", { timeoutSeconds });
+  await agent.ask(initialize(0));
+  agent.send(...(await times(1000, (number) => watch(number + 1))));
+  const { result } = await agent.ask(watch("over"));
+  assert.match(result.isError && result.content[0].text, /1000 watches are open/);
+  const list = await agent.ask(call("list", "get_pending_edits"));
+  assert.deepEqual(list.result.structuredContent.annotations, []);
+  agent.send(cancel(1));
+  assert.equal((await agent.ask(watch("in its place", 0))).result.structuredContent.timedOut, true);
+  assert.deepEqual(await agent.end(), [0, null]);
+});
 
 test(
   "half-sent requests and unread event streams hold bounded memory, and shut nobody out",

@@ -36,6 +36,7 @@ const LATER_PROBES: Duration = Duration::from_secs(30);
 const LAST_ANSWERS: Duration = Duration::from_millis(700);
 const LAST_MOMENT: Duration = Duration::from_millis(900);
 /// More wait in the agent's pipe, so that one which reads no answers cannot pile them up.
+/// Watches do not count: they may last minutes, and their cancellations must get through.
 const MAX_IN_HAND: usize = 256;
 
 enum Event {
@@ -84,7 +85,8 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
     thread::spawn(move || read_agent(&events, &take_place));
     let mut in_hand = 0;
     while relay.keep_up().is_ok() && !relay.is_done() {
-        in_hand -= places.try_iter().take(in_hand - relay.session.open().len()).count();
+        let unanswered = relay.session.open().len() - relay.session.watches();
+        in_hand -= places.try_iter().take(in_hand - unanswered).count();
         let event = inbox.recv_timeout(relay.time_to_next_step());
         in_hand += usize::from(matches!(event, Ok(Event::FromAgent(_) | Event::LineTooLong)));
         if event.is_ok_and(|event| relay.handle(event).is_err()) {
@@ -119,11 +121,8 @@ impl Relay {
     fn handle(&mut self, event: Event) -> io::Result<()> {
         let is_current = |number| self.link.as_ref().is_some_and(|link| link.number == number);
         match event {
-            Event::FromAgent(line) => self.forward(line),
-            Event::LineTooLong => {
-                self.agent.write_all(offline::too_long().as_bytes())?;
-                self.agent.flush()?;
-            }
+            Event::FromAgent(line) => self.forward(line)?,
+            Event::LineTooLong => self.refuse(&offline::too_long())?,
             Event::AgentClosed => {
                 self.ends_at = Some(Instant::now() + LAST_ANSWERS);
                 self.link.iter().for_each(Link::finish);
@@ -147,8 +146,14 @@ impl Relay {
         Ok(())
     }
 
-    fn forward(&mut self, line: Vec<u8>) {
+    fn refuse(&mut self, answer: &str) -> io::Result<()> {
+        self.agent.write_all(answer.as_bytes())?;
+        self.agent.flush()
+    }
+
+    fn forward(&mut self, line: Vec<u8>) -> io::Result<()> {
         match (self.session.hear_agent(line), &self.link) {
+            (Heard::OneWatchTooMany(watch), _) => self.refuse(&offline::too_many_watches(&watch))?,
             (Heard::Request(request), Some(link)) => {
                 link.send(&request.line);
                 let late = request.answer_due + FIRST_PROBE;
@@ -163,6 +168,7 @@ impl Relay {
             (Heard::Other(line), Some(link)) => link.send(&line),
             (Heard::Other(_), None) | (Heard::Stale, _) => {}
         }
+        Ok(())
     }
 
     fn lose_link(&mut self) {

@@ -3,7 +3,7 @@
 use redline_ipc::Directions;
 use serde_json::{Value, json};
 
-use super::session::Request;
+use super::session::{MAX_WATCHES, Request};
 use crate::lines::MAX_LINE_MIB;
 use crate::message::{CALL, INITIALIZE, Message};
 
@@ -53,6 +53,11 @@ pub const NOT_ANSWERING: &str = "Redline is running but does not answer. Ask the
 pub fn too_long() -> String {
     let message = format!("A message is over {MAX_LINE_MIB} MiB. Send a shorter one.");
     format!("{}\n", json!({ "jsonrpc": "2.0", "error": { "code": INVALID_REQUEST, "message": message } }))
+}
+
+pub fn too_many_watches(watch: &Request) -> String {
+    let sentence = format!("{MAX_WATCHES} watches are open already. Cancel them: one at a time is enough.");
+    refusal(watch, &sentence).unwrap_or_default()
 }
 
 fn answer(request: &Request, outcome: Result<Value, (i32, &str)>) -> Option<String> {

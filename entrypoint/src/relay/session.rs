@@ -8,19 +8,21 @@ use std::time::{Duration, Instant};
 use redline_ipc::{AgentGreeting, Greeting, MEMO_KEY};
 
 use crate::json::Splices;
-use crate::message::{CANCELLED, INITIALIZE, Id, Message};
+use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
 
 /// The id of the relay's own requests. No client uses it, so their answers go to nobody.
 const OWN_ID: &str = "\"redline-mcp:own\"";
 const INITIALIZED: &str = "notifications/initialized";
+const WATCH: &str = "watch_edits";
 /// These two keep the greeting within what a broker reads.
 const MAX_MEMO_BYTES: usize = 128 * 1024;
-const MAX_WAITS_TOLD: usize = 1000;
+pub const MAX_WATCHES: usize = 1000;
 const LONGEST_WATCH_SECONDS: f64 = 600.0;
 
 pub struct Request {
     id: Id,
     pub method: String,
+    is_watch: bool,
     pub line: Vec<u8>,
     pub arrived: Instant,
     /// When a watch's own timeout ends; for any other request, at once.
@@ -42,6 +44,7 @@ pub struct Session {
 /// What is to become of a line from the agent.
 pub enum Heard<'a> {
     Request(&'a Request),
+    OneWatchTooMany(Request),
     Other(Vec<u8>),
     /// It answers a broker that has gone.
     Stale,
@@ -62,6 +65,10 @@ impl Session {
         &self.open
     }
 
+    pub fn watches(&self) -> usize {
+        self.open.iter().filter(|request| request.is_watch).count()
+    }
+
     pub fn greeting(&self) -> Greeting {
         let waited = |request: &Request| {
             let id = match &request.id {
@@ -72,7 +79,7 @@ impl Session {
         };
         Greeting::Agent(AgentGreeting {
             memo: Some(self.memo.clone()),
-            waited_ms: self.open.iter().take(MAX_WAITS_TOLD).map(waited).collect(),
+            waited_ms: self.open.iter().map(waited).collect(),
             ..self.greeting.clone()
         })
     }
@@ -94,13 +101,13 @@ impl Session {
                 self.greeting.client = self.greeting.client.take().or_else(|| message.client_name());
                 let (method, arrived) = (method.to_owned(), Instant::now());
                 let answer_due = arrived + own_timeout(&message).unwrap_or_default();
-                return Heard::Request(self.open.push_back_mut(Request {
-                    id,
-                    method,
-                    line,
-                    arrived,
-                    answer_due,
-                }));
+                let tool = message.param("name").and_then(|name| name.string());
+                let is_watch = method == CALL && tool.as_deref() == Some(WATCH);
+                let request = Request { id, method, is_watch, line, arrived, answer_due };
+                return match is_watch && self.watches() == MAX_WATCHES {
+                    true => Heard::OneWatchTooMany(request),
+                    false => Heard::Request(self.open.push_back_mut(request)),
+                };
             }
             (Some(INITIALIZED), None) => self.initialized.clone_from(&line),
             (Some(CANCELLED), None) => {
