@@ -37,7 +37,8 @@ pub fn back_up_store(store: &Path, backup: &Path) -> Result<()> {
         if backup.exists() {
             return Err("it exists already".into());
         }
-        Ok(copy(&db, backup)?.persist_noclobber(backup).map_err(|failure| failure.error)?)
+        copy(&db, backup)?.persist_noclobber(backup).map_err(|failure| failure.error)?;
+        flush_name(backup)
     };
     write().map_err(|error| {
         Error::Conflict(format!("cannot write {} ({error}); name a new file", backup.display()))
@@ -56,6 +57,10 @@ pub(super) fn copy(db: &Connection, place: &Path) -> Result<TempPath, Failure> {
 /// Gives a copy its name, durably.
 pub(super) fn put(copy: TempPath, place: &Path) -> Result<(), Failure> {
     copy.persist(place)?;
+    flush_name(place)
+}
+
+fn flush_name(place: &Path) -> Result<(), Failure> {
     Ok(File::open(place.parent().unwrap_or(place))?.sync_all()?)
 }
 
