@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use redline_broker::{Actor, Broker};
 use redline_ipc::Home;
 use redline_server::{Server, StartError, chosen_port, leave_directions, settings};
-use redline_setup::Entry;
+use redline_setup::{Entry, address, snippet};
 use serde::Serialize;
 use tokio::sync::{Mutex, Notify, watch};
 
@@ -24,9 +24,15 @@ pub struct Host {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Condition {
     Starting,
-    Running { port: u16 },
+    Running { port: u16, address: String, snippet: String },
     PortRefused { message: String },
     Failed { message: String },
+}
+
+impl Condition {
+    pub fn running(port: u16) -> Self {
+        Self::Running { port, address: address(port), snippet: snippet(port) }
+    }
 }
 
 impl Host {
@@ -86,7 +92,7 @@ impl Host {
         match &mut *server {
             Some(running) => {
                 running.move_to(port).await.map_err(|error| anyhow!(in_window_words(&error)))?;
-                self.state.send_modify(|state| state.0 = Condition::Running { port });
+                self.state.send_modify(|state| state.0 = Condition::running(port));
             }
             None => {
                 let started = self.report(Server::take_over(self.home.clone(), port).await);
@@ -111,7 +117,7 @@ impl Host {
                     asked.await;
                     app.notify_one();
                 });
-                (Condition::Running { port: server.port() }, Some(server.broker().clone()))
+                (Condition::running(server.port()), Some(server.broker().clone()))
             }
             Err(error) => {
                 tracing::error!(%error, "cannot start");

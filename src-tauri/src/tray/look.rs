@@ -90,7 +90,7 @@ mod tests {
             unlinked: vec![UnlinkedPage { origin: String::new(), because: String::new(), open: unlinked }],
             ..Overview::default()
         };
-        let look = Look::of(&Condition::Running { port: 1 }, Some(&overview));
+        let look = Look::of(&Condition::running(1), Some(&overview));
         assert_eq!((look.shape, look.title.as_str(), look.tooltip.trim_start_matches("Redline: ")), expected);
     }
 

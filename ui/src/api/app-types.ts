@@ -14,7 +14,7 @@ export type CommandLinePlace = { folder: string,
  */
 isOnPath: boolean, };
 
-export type Condition = { "type": "starting" } | { "type": "running", port: number, } | { "type": "portRefused", message: string, } | { "type": "failed", message: string, };
+export type Condition = { "type": "starting" } | { "type": "running", port: number, address: string, snippet: string, } | { "type": "portRefused", message: string, } | { "type": "failed", message: string, };
 
 export type Editor = "cursor" | "zed" | "vscode" | "system";
 

@@ -47,11 +47,11 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   const toLink = (origin: string): void => go({ name: "link", origin });
 
   const { data: condition } = useQuery({ queryKey: ["condition"], queryFn: () => api.condition() });
-  const port = condition?.type === "running" ? condition.port : undefined;
+  const running = condition?.type === "running" ? condition : undefined;
   const { data: overview, isPending } = useQuery({
     queryKey: ["overview"],
     queryFn: () => api.overview(),
-    enabled: port !== undefined,
+    enabled: running !== undefined,
   });
 
   useEffect(() => complain(visit.problem), [visit]);
@@ -62,7 +62,9 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
     undo: () => void undo(),
   });
 
-  const checklist = overview && port && <Checklist port={port} overview={overview} onSetUp={toSettings} />;
+  const checklist = overview && running && (
+    <Checklist {...running} overview={overview} onSetUp={toSettings} />
+  );
   const notices = overview && (
     <>
       <Notices overview={overview} onLink={toLink} />
@@ -72,7 +74,7 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   return (
     <>
       {place.name === "settings" ? (
-        <Settings port={port} allowed={overview?.allowed ?? []} onBack={toReview} />
+        <Settings port={running?.port} allowed={overview?.allowed ?? []} onBack={toReview} />
       ) : condition && condition.type !== "running" ? (
         <Trouble condition={condition} />
       ) : place.name === "link" ? (

@@ -7,13 +7,11 @@ import { attempt } from "../actions/actions";
 import "./connection.css";
 import { pageLabel } from "./pageLabel";
 
-type Props = { port: number; overview: Overview; onSetUp: () => void };
+type Props = { address: string; snippet: string; overview: Overview; onSetUp: () => void };
 
 /** Each link from page to agent, with the fix for one that is missing. */
-export function Checklist({ port, overview, onSetUp }: Props): ReactNode {
+export function Checklist({ address, snippet, overview, onSetUp }: Props): ReactNode {
   const { open, lastPage, agents } = overview;
-  const address = `http://127.0.0.1:${port}`;
-  const snippet = `<script>window.__MADE_REFINE_CONFIG__ = { mcp: { bootstrapUrl: "${address}" } };</script>`;
   return (
     <div className="checklist scroller">
       {open === 0 && (

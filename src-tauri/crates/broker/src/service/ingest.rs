@@ -57,6 +57,7 @@ impl Sender {
 
 /// A post that has been read, with its source paths resolved for one sender.
 struct Prepared {
+    received: Arc<Received>,
     sender: Arc<Sender>,
     arrival: Arrival,
     encoded: Encoded,
@@ -87,14 +88,11 @@ impl Broker {
                 }
             };
             let prepared = Arc::new(self.prepare(Arc::clone(&received), sender).await?);
-            let shared = (Arc::clone(&received), Arc::clone(&prepared));
+            let shared = Arc::clone(&prepared);
             let stored = self.0.store.write(move |change| {
-                let (received, prepared) = shared;
                 // A link may have moved the session, or its page may have changed, since it was read.
-                let (sender, open) = Sender::read(change.db, &received.token.session)?;
-                (sender == *prepared.sender)
-                    .then(|| store_once(change, &received, &prepared, open))
-                    .transpose()
+                let (sender, open) = Sender::read(change.db, &shared.received.token.session)?;
+                (sender == *shared.sender).then(|| store_once(change, &shared, open)).transpose()
             });
             if let Some(id) = stored.await? {
                 tracing::debug!(%id, "annotation stored");
@@ -125,6 +123,7 @@ impl Broker {
             let body_hash =
                 blake3::Hasher::new().update(&[u8::from(*kind == Kind::Edit)]).update(body).finalize();
             Prepared {
+                received,
                 sender,
                 encoded: Encoded::of(&arrival.content),
                 arrival,
@@ -144,35 +143,22 @@ async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Sen
     tokio::task::spawn_blocking(work).await.map_err(|error| Error::Store(error.to_string()))
 }
 
-fn store_once(
-    change: &mut Change<'_>,
-    received: &Received,
-    prepared: &Prepared,
-    open: u32,
-) -> Result<AnnotationId> {
-    let Some(key) = &received.post.idempotency_key else { return store(change, received, prepared, open) };
+fn store_once(change: &mut Change<'_>, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+    let Some(key) = &prepared.received.post.idempotency_key else { return store(change, prepared, open) };
     let project = &prepared.sender.home.project_id;
     match idempotency::find(change.db, project, key)? {
         Some(first) if first.body_hash == prepared.body_hash => Ok(first.annotation),
         Some(_) => Err(Error::KeyReused),
         None => {
-            let used = KeyUse {
-                body_hash: prepared.body_hash,
-                annotation: store(change, received, prepared, open)?,
-            };
+            let used = KeyUse { body_hash: prepared.body_hash, annotation: store(change, prepared, open)? };
             idempotency::insert(change.db, project, key, &used)?;
             Ok(used.annotation)
         }
     }
 }
 
-fn store(
-    change: &mut Change<'_>,
-    received: &Received,
-    prepared: &Prepared,
-    open: u32,
-) -> Result<AnnotationId> {
-    let Prepared { sender, arrival, encoded, misplaced, .. } = prepared;
+fn store(change: &mut Change<'_>, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
+    let Prepared { received, sender, arrival, encoded, misplaced, .. } = prepared;
     let (project_id, bootstrap) = (&sender.home.project_id, &received.token.bootstrap);
     sessions::touch(change, &sender.session)?;
 

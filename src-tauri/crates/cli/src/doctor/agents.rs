@@ -3,18 +3,13 @@
 use std::path::Path;
 
 use redline_ipc::Home;
-use redline_server::control::Status;
 use redline_setup::{AGENTS, Config, Level, Machine, Standing};
 
-use super::{Check, Verdict, excuse};
+use super::{Check, Scene, Verdict, excuse};
 
-pub(super) fn checks(
-    home: &Home,
-    machine: &Machine,
-    levels: &[Level],
-    root: Option<&Path>,
-    status: Option<&Status>,
-) -> Vec<Check> {
+pub(super) fn checks(scene: &Scene<'_>) -> Vec<Check> {
+    let &Scene { home, machine, root, status } = scene;
+    let levels = scene.levels();
     let (mut checks, mut one_works) = (Vec::new(), false);
     for agent in AGENTS {
         let configs = levels.iter().flat_map(|level| agent.existing_configs(machine, level));

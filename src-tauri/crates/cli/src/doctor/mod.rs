@@ -5,16 +5,27 @@ mod pages;
 mod service;
 mod wake;
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use redline_broker::project_root;
 use redline_broker::text::count;
-use redline_server::chosen_port;
+use redline_ipc::Home;
 use redline_server::control::{self, Call, Status};
 use redline_setup::{Level, Machine};
 use serde::Serialize;
 
 use crate::style::{BAD, CODE, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, table};
 use crate::terminal::Terminal;
+
+/// What the checks look at.
+struct Scene<'a> {
+    home: &'a Home,
+    machine: &'a Machine,
+    /// Of the project that the command was run in.
+    root: Option<&'a Path>,
+    status: Option<&'a Status>,
+}
 
 #[derive(Serialize)]
 struct Report {
@@ -50,11 +61,10 @@ pub fn run(terminal: &Terminal) -> Result<()> {
         checks.push(Check::failure("project", error.to_string(), "mend that, then run this again"));
         None
     });
-    let levels: Vec<Level> = [Level::User].into_iter().chain(root.clone().map(Level::Project)).collect();
-    checks.extend(agents::checks(home, &machine, &levels, root.as_deref(), status.as_ref()));
-    checks.extend(wake::checks(home, &machine, &levels, root.as_deref(), status.as_ref()));
-    let port = status.as_ref().map(|status| status.port).or_else(|| chosen_port(home).ok());
-    checks.extend(pages::checks(&here, root.as_deref(), port.filter(|port| *port != 0), status.as_ref()));
+    let scene = Scene { home, machine: &machine, root: root.as_deref(), status: status.as_ref() };
+    checks.extend(agents::checks(&scene));
+    checks.extend(wake::checks(&scene));
+    checks.extend(pages::checks(&scene, &here));
 
     let failures = checks.iter().filter(|check| check.status == Verdict::Failure).count();
     terminal.print(&Report { ok: failures == 0, checks }, describe)?;
@@ -64,6 +74,12 @@ pub fn run(terminal: &Terminal) -> Result<()> {
         count(failures, "failure keeps", "failures keep")
     );
     Ok(())
+}
+
+impl Scene<'_> {
+    fn levels(&self) -> Vec<Level> {
+        [Level::User].into_iter().chain(self.root.map(|root| Level::Project(root.into()))).collect()
+    }
 }
 
 impl Check {

@@ -5,18 +5,14 @@ use std::path::Path;
 use redline_broker::Origin;
 use redline_broker::model::ProjectOverview;
 use redline_broker::text::{count, shell_word};
-use redline_server::control::Status;
+use redline_server::chosen_port;
 use redline_setup::{App, FileError, Survey, Wiring, address, find_apps};
 
-use super::{Check, Verdict, excuse};
+use super::{Check, Scene, Verdict, excuse};
 use crate::init::{Step, install_step, mount_step, relative};
 
-pub(super) fn checks(
-    here: &Path,
-    root: Option<&Path>,
-    port: Option<u16>,
-    status: Option<&Status>,
-) -> Vec<Check> {
+pub(super) fn checks(&Scene { home, root, status, .. }: &Scene<'_>, here: &Path) -> Vec<Check> {
+    let port = status.map(|status| status.port).or_else(|| chosen_port(home).ok()).filter(|port| *port != 0);
     let known = status.iter().flat_map(|status| &status.projects);
     let (linked, unlinked): (Vec<_>, Vec<_>) = known.partition(|known| known.project.root.is_some());
     let is_here =

@@ -4,20 +4,15 @@ use std::path::Path;
 
 use redline_broker::model::AgentState;
 use redline_ipc::Home;
-use redline_server::control::Status;
 use redline_setup::{AGENTS, Config, Level, Machine, Standing};
 
-use super::Check;
+use super::{Check, Scene};
 
 const NAME: &str = "wake";
 
-pub(super) fn checks(
-    home: &Home,
-    machine: &Machine,
-    levels: &[Level],
-    root: Option<&Path>,
-    status: Option<&Status>,
-) -> Vec<Check> {
+pub(super) fn checks(scene: &Scene<'_>) -> Vec<Check> {
+    let &Scene { home, machine, root, status } = scene;
+    let levels = scene.levels();
     let hooks =
         AGENTS.iter().flat_map(|agent| levels.iter().filter_map(|level| agent.hook_config(machine, level)));
     let mut checks: Vec<Check> = hooks.filter_map(|config| check(&config, home, machine)).collect();
