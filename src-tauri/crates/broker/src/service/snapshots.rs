@@ -11,8 +11,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use redline_source::{Study, Tree};
 use rusqlite::Connection;
-use tokio::sync::watch;
-use tokio::time::{Instant, timeout_at};
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Broker, Event};
 use crate::inquiry::Inquiry;
@@ -23,18 +23,19 @@ use crate::{ProjectId, Result};
 const BATCH: u32 = 64;
 /// A batch reads each file once, so it must end before that reading is stale.
 const BATCH_TIME: Duration = Duration::from_millis(200);
-/// When posts go on beyond one batch, and this many come during each, they are a flood.
-const FLOOD_POSTS: u64 = 8;
-/// Snapshots then give way for this long between batches, unless an answer waits for them.
-const FLOOD_REST: Duration = Duration::from_millis(100);
+/// While posts keep coming, snapshots give way for this long between batches, unless an answer waits.
+const REST: Duration = Duration::from_millis(100);
 
 /// The projects that have a task at work, each with a signal after every batch.
 #[derive(Default)]
 pub(super) struct Snapshots(Mutex<HashMap<ProjectId, Task>>);
 
+#[derive(Default)]
 struct Task {
-    /// How often more may have become due since the task began.
-    news: u64,
+    /// More may have become due since the last batch began.
+    has_news: bool,
+    /// Ends a rest.
+    hurry: Arc<Notify>,
     progress: watch::Sender<()>,
 }
 
@@ -72,7 +73,10 @@ impl Broker {
             match read.await? {
                 (_, Due { project: Some(project), up_to_position }) if may_wait => {
                     first_end = Some(up_to_position);
-                    let mut progress = self.start_snapshots(project);
+                    let mut progress = self.with_task(project, |task| {
+                        task.hurry.notify_one();
+                        task.progress.subscribe()
+                    });
                     // A task that ends with no batch has either failed or had nothing left to do.
                     may_wait = matches!(timeout_at(deadline, progress.changed()).await, Ok(Ok(())));
                 }
@@ -81,14 +85,18 @@ impl Broker {
         }
     }
 
-    pub(super) fn start_snapshots(&self, project: ProjectId) -> watch::Receiver<()> {
+    pub(super) fn start_snapshots(&self, project: ProjectId) {
+        self.with_task(project, |_| ());
+    }
+
+    fn with_task<T>(&self, project: ProjectId, act: impl FnOnce(&Task) -> T) -> T {
         let mut tasks = self.0.snapshots.0.lock();
-        let task = tasks.entry(project.clone()).or_insert_with(|| {
-            tokio::spawn(self.clone().take_snapshots(project));
-            Task { news: 0, progress: watch::Sender::new(()) }
-        });
-        task.news += 1;
-        task.progress.subscribe()
+        let task =
+            tasks.entry(project.clone()).and_modify(|task| task.has_news = true).or_insert_with(|| {
+                tokio::spawn(self.clone().take_snapshots(project));
+                Task::default()
+            });
+        act(task)
     }
 
     /// Takes all that are due, in any project.
@@ -100,25 +108,23 @@ impl Broker {
     }
 
     async fn take_snapshots(self, project: ProjectId) {
-        let (mut has_more, mut heard) = (true, 0);
         loop {
-            let is_flooded = {
+            let taken = self.take_batch(project.clone()).await;
+            let has_more =
+                taken.inspect_err(|error| tracing::warn!(%error, "a snapshot is still due")).unwrap_or(false);
+            let rest_until = {
                 let mut tasks = self.0.snapshots.0.lock();
-                let Some(task) = tasks.get(&project).filter(|task| has_more || task.news > heard) else {
+                let Some(task) = tasks.get_mut(&project).filter(|task| has_more || task.has_news) else {
                     tasks.remove(&project);
                     return;
                 };
-                let lately = task.news - std::mem::replace(&mut heard, task.news);
-                task.news > BATCH.into() && lately >= FLOOD_POSTS && task.progress.is_closed()
+                if has_more {
+                    task.progress.send_replace(());
+                }
+                std::mem::take(&mut task.has_news).then(|| Arc::clone(&task.hurry))
             };
-            if is_flooded {
-                tokio::time::sleep(FLOOD_REST).await;
-            }
-            let taken = self.take_batch(project.clone()).await;
-            has_more =
-                taken.inspect_err(|error| tracing::warn!(%error, "a snapshot is still due")).unwrap_or(false);
-            if let Some(task) = self.0.snapshots.0.lock().get(&project).filter(|_| has_more) {
-                task.progress.send_replace(());
+            if let Some(hurry) = rest_until {
+                let _ = timeout(REST, hurry.notified()).await;
             }
         }
     }
