@@ -10,7 +10,7 @@ HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow bench fuzz lint check-macos check-workflow format icons screenshots
+.PHONY: run demo build build-headless bundle test test-slow bench fuzz lint style clippy check-macos check-workflow format icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
@@ -53,11 +53,16 @@ fuzz:
 	@scripts/ensure rust
 	scripts/fuzz $(FUZZ_SECONDS)
 
-lint: node_modules tests/node_modules ui/dist
-	@scripts/ensure rust rust-linters webkit
+lint: style clippy
+
+style: node_modules tests/node_modules ui/dist
+	@scripts/ensure rust rust-linters
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --workspace --all-targets --features redline-fuzz/fuzz --locked -- -D warnings
 	npm run lint
+
+clippy: ui/dist
+	@scripts/ensure rust rust-linters webkit
+	$(CARGO) clippy --workspace --all-targets --features redline-fuzz/targets --locked -- -D warnings
 
 check-macos: ui/dist
 	@scripts/ensure rust rust-linters

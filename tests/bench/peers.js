@@ -6,8 +6,8 @@ import { join, resolve } from "node:path";
 import { TARGET } from "../support/world.js";
 
 export const FOLDER = join(TARGET, "bench");
-export const NODE_PEER = "agentation-mcp@1.3.2";
-export const PYTHON_PEER = "mcpbridge-wrapper==0.5.0";
+const NODE_PEER = "agentation-mcp@1.3.2";
+const PYTHON_PEER = "mcpbridge-wrapper==0.5.0";
 
 function installed(name, program, install) {
   const folder = join(FOLDER, name);
