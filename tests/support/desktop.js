@@ -142,10 +142,13 @@ export class Desktop {
     return [...(await this.#menu()).items.keys()];
   }
 
-  async chooseInTray(label) {
-    const { name, items } = await this.#menu();
-    const click = [`int32:${items.get(label)}`, "string:clicked", "variant:int32:0", "uint32:0"];
-    this.#call(name, MENU, "com.canonical.dbusmenu.Event", ...click);
+  /** The items get new ids when the icon changes, and a click on an old one is refused. */
+  chooseInTray(label) {
+    return eventually(async () => {
+      const { name, items } = await this.#menu();
+      const click = [`int32:${items.get(label)}`, "string:clicked", "variant:int32:0", "uint32:0"];
+      this.#call(name, MENU, "com.canonical.dbusmenu.Event", ...click);
+    });
   }
 
   /** The icon that a panel would load has the outline of `icons/tray/SHAPE.png`, and `label` beside it. */
