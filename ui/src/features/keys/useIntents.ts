@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 import { chordOf } from "./chord";
 import { INTENTS, type Intent } from "./intents";
 
@@ -30,7 +30,8 @@ export function useIntents(handlers: Handlers): void {
     event.preventDefault();
     if (!event.repeat || binding?.repeats) handlers[intent]();
   });
-  useEffect(() => {
+  // Before the paint, so that a view on screen never misses a key.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     window.addEventListener("keydown", listener);
     return () => window.removeEventListener("keydown", listener);
