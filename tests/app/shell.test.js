@@ -31,6 +31,7 @@ test("the tray's menu opens, copies and quits; blur and Esc close the window", a
   await desktop.windowIs("hidden");
 
   const id = await (await pageIn(world, world.project("shop"))).send("edit", edit());
+  await eventually(async () => assert.ok((await desktop.trayLabels()).includes("shop: no agent")));
   await desktop.chooseInTray("Open");
   await desktop.windowIs("shown");
   await popover.hasSelected(id);

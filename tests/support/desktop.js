@@ -109,62 +109,63 @@ export class Desktop {
 
   /** The tray's menu, as a panel would read it. */
   #menu() {
-    return eventually(() => {
-      const names = this.#call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames").match(
-        /:1\.\d+/g,
-      );
-      for (const name of names) {
-        let layout;
-        try {
-          layout = this.#call(
-            name,
-            MENU,
-            "com.canonical.dbusmenu.GetLayout",
-            "int32:0",
-            "int32:-1",
-            "array:string:label",
-          );
-        } catch {
-          continue;
-        }
-        const items = [
-          ...layout.matchAll(
-            /int32 ([1-9]\d*)\s+array \[\s+dict entry\(\s+string "label"\s+variant\s+string "(.+)"/g,
-          ),
-        ];
-        if (items.length > 0) return { name, items: new Map(items.map(([, id, label]) => [label, id])) };
+    const names = this.#call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames").match(/:1\.\d+/g);
+    for (const name of names) {
+      let layout;
+      try {
+        layout = this.#call(
+          name,
+          MENU,
+          "com.canonical.dbusmenu.GetLayout",
+          "int32:0",
+          "int32:-1",
+          "array:string:label",
+        );
+      } catch {
+        continue;
       }
-      throw new Error("no program exports the tray's menu");
-    });
+      const items = [
+        ...layout.matchAll(
+          /int32 ([1-9]\d*)\s+array \[\s+dict entry\(\s+string "label"\s+variant\s+string "(.+)"/g,
+        ),
+      ];
+      if (items.length > 0) return { name, items: new Map(items.map(([, id, label]) => [label, id])) };
+    }
+    throw new Error("no program exports the tray's menu");
   }
 
-  async trayLabels() {
-    return [...(await this.#menu()).items.keys()];
+  trayLabels() {
+    return eventually(() => [...this.#menu().items.keys()]);
   }
 
-  /** The items get new ids when the icon changes, and a click on an old one is refused. */
+  /** The items get new ids when the menu's projects change, and a click on an old one is refused. */
   chooseInTray(label) {
-    return eventually(async () => {
-      const { name, items } = await this.#menu();
+    return eventually(() => {
+      const { name, items } = this.#menu();
       const click = [`int32:${items.get(label)}`, "string:clicked", "variant:int32:0", "uint32:0"];
-      this.#call(name, MENU, "com.canonical.dbusmenu.Event", ...click);
+      try {
+        this.#call(name, MENU, "com.canonical.dbusmenu.Event", ...click);
+      } catch (error) {
+        const hasQuitBeforeAnswering = label === "Quit" && /NoReply/.test(error.stderr);
+        if (!hasQuitBeforeAnswering) throw error;
+      }
     });
   }
 
   /** The icon that a panel would load has the outline of `icons/tray/SHAPE.png`, and `label` beside it. */
   trayShows(shape, label) {
     const outline = (file) => PNG.sync.read(readFileSync(file)).data.filter((_, index) => index % 4 === 3);
-    return eventually(async () => {
-      assert.equal(await this.#trayProperty("XAyatanaLabel"), label);
+    return eventually(() => {
+      assert.equal(this.#trayProperty("XAyatanaLabel"), label);
       const shown = outline(
-        join(await this.#trayProperty("IconThemePath"), `${await this.#trayProperty("IconName")}.png`),
+        join(this.#trayProperty("IconThemePath"), `${this.#trayProperty("IconName")}.png`),
       );
       assert.ok(shown.equals(outline(join(CHECKOUT, `icons/tray/${shape}.png`))), `the icon is not ${shape}`);
     });
   }
 
-  async #trayProperty(property) {
-    const { name } = await this.#menu();
+  #trayProperty(property) {
+    const { name } = this.#menu();
     const wanted = ["string:org.kde.StatusNotifierItem", `string:${property}`];
     const answer = this.#call(
       name,
