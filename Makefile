@@ -33,7 +33,7 @@ bundle: build node_modules
 test: node_modules tests/node_modules ui/dist
 	@scripts/ensure rust webkit git chromium desktop ps python strace
 	$(CARGO) build --workspace --all-targets --locked
-	$(CARGO) test --workspace --all-targets --locked
+	$(CARGO) test --workspace --all-targets --locked --config 'target."cfg(unix)".runner="scripts/time-limit"'
 	cd ui && npm test
 	cd tests && npm test
 	[ "$$(uname)" != Linux ] || (cd tests && npm run test:app)

@@ -40,3 +40,19 @@ test("the command line tool is linked into the user's own folder, and replaces n
   assert.equal(realpathSync(link), world.program);
   assert.equal((await world.run(link, ["config"])).code, 0);
 });
+
+test("a key that is pressed while the window's first view loads is not lost", async (t) => {
+  const { popover } = await withApp(t);
+  // The page is opened afresh, and the key comes before React has drawn anything.
+  await popover.evaluate(() => void ((window.isOld = true), location.reload()));
+  await eventually(async () => {
+    const press = () =>
+      !window.isOld &&
+      document.readyState !== "loading" &&
+      document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key: ",", ctrlKey: true, bubbles: true, cancelable: true }),
+      ) !== undefined;
+    assert.ok(await popover.evaluate(press));
+  });
+  await popover.shows(/Launch at login/);
+});

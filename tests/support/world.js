@@ -1,6 +1,7 @@
 // A throwaway machine for one test: its own HOME, its own Redline on a free port, and projects in it.
 
 import assert from "node:assert/strict";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
@@ -25,6 +26,14 @@ export const APP = join(PROGRAMS, "redline-app");
 export const ENTRYPOINT = join(PROGRAMS, "redline-mcp");
 export const ON_LINUX = { skip: process.platform !== "linux" && "it needs Linux" };
 
+const openWorlds = new Set();
+// The runner sends this at the time limit, and what the test started must not outlive it.
+process.once("SIGTERM", async () => {
+  setTimeout(process.exit, 10_000, 1);
+  await Promise.allSettled([...openWorlds].map((world) => world.close()));
+  process.exit(1);
+});
+
 export class World {
   #cleanups = [];
   /** The `redline` that it runs. */
@@ -41,6 +50,7 @@ export class World {
       REDLINE_NO_LAUNCH: "1",
     };
     this.port = 0;
+    openWorlds.add(this);
     // A helper that an entrypoint left behind may add a file, and the retries of `rmSync` do not look again.
     this.onClose(() => eventually(() => rmSync(this.home, { recursive: true, force: true })));
   }
@@ -65,6 +75,7 @@ export class World {
   async close() {
     // A cleanup may add another.
     while (this.#cleanups.length > 0) await this.#cleanups.shift()();
+    openWorlds.delete(this);
   }
 
   /** With `withChildren`, the processes that it starts end with the world too. */
@@ -248,13 +259,17 @@ export function printed(child, pattern) {
   });
 }
 
-/** For state that has no event which a test could wait on. */
+const RETRY_LIMIT_MS = 45_000;
+const retryDeadline = new AsyncLocalStorage();
+
+/** For state that has no event which a test could wait on. Calls inside `check` share its deadline. */
 export async function eventually(check) {
-  for (let attempt = 1; ; attempt++) {
+  const deadline = retryDeadline.getStore() ?? Date.now() + RETRY_LIMIT_MS;
+  for (;;) {
     try {
-      return await check();
+      return await retryDeadline.run(deadline, check);
     } catch (error) {
-      if (attempt === 600) throw error;
+      if (Date.now() > deadline) throw error;
       await new Promise((later) => setTimeout(later, 50));
     }
   }

@@ -1,4 +1,4 @@
-import { spell } from "./chord";
+import { chordOf, spell } from "./chord";
 
 export type Binding = {
   chords: string[];
@@ -8,6 +8,8 @@ export type Binding = {
   yieldsToText?: true;
   /** Holding the key repeats it. */
   repeats?: true;
+  /** It is harmless before the user has seen anything, so it waits for a view that is still loading. */
+  waitsForView?: true;
 };
 
 const BINDINGS = {
@@ -18,7 +20,7 @@ const BINDINGS = {
   first: { chords: ["Mod+ArrowUp", "Home"], yieldsToText: true },
   last: { chords: ["Mod+ArrowDown", "End"], yieldsToText: true },
   open: { chords: ["Enter"], label: "Show details" },
-  back: { chords: ["Escape"] },
+  back: { chords: ["Escape"], waitsForView: true },
   dismiss: { chords: ["Delete", "Backspace", "Mod+Backspace"], label: "Dismiss", yieldsToText: true },
   undo: { chords: ["Mod+Z"], label: "Undo", yieldsToText: true },
   resolve: { chords: ["Mod+Enter"], label: "Resolve" },
@@ -26,13 +28,13 @@ const BINDINGS = {
   edit: { chords: ["Mod+O"], label: "Open in editor" },
   copy: { chords: ["Mod+C"], label: "Copy Markdown", yieldsToText: true },
   copyConfig: { chords: ["Mod+Shift+C"], label: "Copy config" },
-  search: { chords: ["Mod+F"], label: "Search" },
-  showOpen: { chords: ["Mod+1"] },
-  showResolved: { chords: ["Mod+2"] },
-  showDismissed: { chords: ["Mod+3"] },
-  activity: { chords: ["Mod+4"] },
-  settings: { chords: ["Mod+,"] },
-  quit: { chords: ["Mod+Q"] },
+  search: { chords: ["Mod+F"], label: "Search", waitsForView: true },
+  showOpen: { chords: ["Mod+1"], waitsForView: true },
+  showResolved: { chords: ["Mod+2"], waitsForView: true },
+  showDismissed: { chords: ["Mod+3"], waitsForView: true },
+  activity: { chords: ["Mod+4"], waitsForView: true },
+  settings: { chords: ["Mod+,"], waitsForView: true },
+  quit: { chords: ["Mod+Q"], waitsForView: true },
 } satisfies Record<string, Binding>;
 
 export type Intent = keyof typeof BINDINGS;
@@ -40,4 +42,9 @@ export const INTENTS = Object.entries(BINDINGS) as [Intent, Binding][];
 
 export function hint(intent: Intent): string {
   return spell(BINDINGS[intent].chords[0] ?? "");
+}
+
+export function intentOf(event: KeyboardEvent): [Intent, Binding] | undefined {
+  const chord = chordOf(event);
+  return INTENTS.find(([, { chords }]) => chords.includes(chord));
 }

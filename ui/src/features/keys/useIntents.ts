@@ -1,6 +1,7 @@
 import { useEffectEvent, useLayoutEffect } from "react";
 import { chordOf } from "./chord";
-import { INTENTS, type Intent } from "./intents";
+import { intentOf, type Intent } from "./intents";
+import { waitingKey } from "./waitingKey";
 
 /** `typed` gets each printable key that no field takes. */
 export type Handlers = Partial<Record<Intent | "typed", () => void>>;
@@ -16,10 +17,9 @@ export function useIntents(handlers: Handlers): void {
     if (event.defaultPrevented || isComposing || target.closest("[role=menu]")) return;
 
     const isInText = target instanceof HTMLInputElement;
-    const chord = chordOf(event);
-    const [intent, binding] = INTENTS.find(([, { chords }]) => chords.includes(chord)) ?? [];
+    const [intent, binding] = intentOf(event) ?? [];
     if (!intent) {
-      if (!isInText && /^(Shift\+)?\S$/u.test(chord)) handlers.typed?.();
+      if (!isInText && /^(Shift\+)?\S$/u.test(chordOf(event))) handlers.typed?.();
       return;
     }
     const isTheTargets =
@@ -34,6 +34,8 @@ export function useIntents(handlers: Handlers): void {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     window.addEventListener("keydown", listener);
+    const waiting = waitingKey();
+    if (waiting) listener(waiting);
     return () => window.removeEventListener("keydown", listener);
   }, []);
 }
