@@ -42,7 +42,7 @@ impl Tree {
             nodes.extend(locate(self, target).best.into_iter().map(|seen| seen.node));
         }
         let Some(node) = nodes.first() else {
-            let source = target.source.as_ref().filter(|source| Language::has_markup(&source.file))?;
+            let source = target.source.as_ref().filter(|source| crate::files::has_markup(&source.file))?;
             let line = source.line.unwrap_or(1);
             return self.excerpt(&source.file, line, line, LINES_AROUND_A_GUESS, Located::Unverified);
         };

@@ -1,13 +1,12 @@
-//! Reads a project's code: finds the element that the user picked, names the design token for a
-//! value, and judges whether a change was made.
+//! Reads a project's code: finds the element that the user picked, names the token and the class
+//! for a value, lists source files and makes diffs.
 //!
-//! Text in, verdict out. It reads only source files inside the project, never writes, and runs no
-//! code: [`run`] works out what markup would render from what the source alone says.
+//! It reads only source files inside the project, never writes, and runs no code.
 
 mod context;
+mod diff;
 mod files;
 mod follow;
-mod judge;
 mod locate;
 mod run;
 mod script;
@@ -16,28 +15,37 @@ mod style;
 mod target;
 
 pub use context::{Context, Located};
-pub use files::{Snapshot, Tree};
-pub use judge::{Ask, FileChange, Finding, Judgement, Outcome, Verdict};
-pub use target::{Frame, Place, Request, Style, Target};
+pub use diff::diff;
+pub use files::{Snapshot, SourceFile, Tree};
+pub use target::{Frame, Place, Style, Target};
 
 /// What is learnt when an annotation arrives.
 #[derive(Debug, Default)]
-pub struct Study {
-    /// The files that a later verdict needs as they were.
+pub struct Baseline {
+    /// The files in which the element was sought, as they were.
     pub snapshot: Snapshot,
-    /// The project's own name for each of the request's styles.
-    pub tokens: Vec<Option<String>>,
+    /// One for each style given.
+    pub advice: Vec<Advice>,
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Advice {
+    /// The project's own name for the value.
+    pub token: Option<String>,
+    /// The Tailwind classes that have the value in this project.
+    pub class: Option<String>,
 }
 
 impl Tree {
-    pub fn study(&self, target: &Target, request: &Request) -> Study {
+    pub fn baseline(&self, target: &Target, styles: &[Style]) -> Baseline {
         self.begin();
         let found = locate::locate(self, target);
-        let mut tokens = Vec::new();
-        if !request.styles.is_empty() {
-            let styles = style::Styles::load(self, target, &found.scripts);
-            tokens.extend(request.styles.iter().map(|style| styles.token(style)));
+        let snapshot = self.used();
+        let mut advice = Vec::new();
+        if !styles.is_empty() {
+            let sheets = style::Styles::load(self, target, &found.scripts);
+            advice.extend(styles.iter().map(|style| Advice { token: sheets.token(style), class: None }));
         }
-        Study { snapshot: self.used(), tokens }
+        Baseline { snapshot, advice }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) fn search(tree: &Tree, target: &Target) -> Vec<String> {
     let (in_app, elsewhere) = (tree.all(&target.app_folder), tree.all(""));
     let mut listed = HashSet::new();
     let mut names: Vec<&String> = (in_app.iter().chain(elsewhere.iter()))
-        .filter(|name| Language::has_markup(name) && !is_test(name) && listed.insert(*name))
+        .filter(|name| crate::files::has_markup(name) && !is_test(name) && listed.insert(*name))
         .collect();
     let is_named_after_component = |name: &str| {
         let stem = stem(name).replace(['-', '_'], "");

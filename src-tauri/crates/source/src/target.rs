@@ -18,7 +18,6 @@ pub struct Target {
     pub frames: Vec<Frame>,
     /// The dev server's folder, which in a monorepo is not the root.
     pub app_folder: String,
-    pub viewport_width: Option<u32>,
     pub is_dark: bool,
 }
 
@@ -39,15 +38,6 @@ pub struct Place {
 pub struct Frame {
     pub component: String,
     pub used_at: Option<Place>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Request {
-    pub styles: Vec<Style>,
-    pub new_text: Option<String>,
-    pub deletes: bool,
-    /// It also asks for what source cannot show, such as a move.
-    pub asks_more: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -1,17 +1,33 @@
 //! The only code that opens a project's files. A page names them, so every name is checked here.
 
 use std::cell::RefCell;
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::{IncrementalIgnore, WalkBuilder};
 
-use super::Language;
+use super::names::{is_plain, is_source};
 
 /// A larger file is generated or bundled.
 const MAX_FILE_BYTES: u64 = 400 * 1024;
-const SOURCE_FOLDERS: &[&str] = &["src", "app", "styles", "components", "pages", "ui", "locales", "messages"];
+const NS_PER_SECOND: i64 = 1_000_000_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Its path from the project's root.
+    pub name: String,
+    pub bytes: u64,
+    /// The inode's change time since the epoch, which no program can set back.
+    pub changed_ns: i64,
+}
+
+pub(super) struct Entry {
+    pub name: String,
+    pub is_folder: bool,
+}
 
 pub(super) struct Disk {
     root: PathBuf,
@@ -20,62 +36,73 @@ pub(super) struct Disk {
 
 impl Disk {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), ignored: RefCell::new(walker(root).build_matchers()) }
+        // Ignore files count outside git too, and those above the project do not.
+        let ignored = WalkBuilder::new(root).require_git(false).parents(false).build_matchers();
+        Self { root: root.to_owned(), ignored: RefCell::new(ignored) }
     }
 
     pub fn read(&self, name: &str) -> Option<Arc<str>> {
-        if !is_source(Path::new(name)) {
+        if !self.allows_file(name) {
             return None;
         }
         let real = self.root.join(name).canonicalize().ok()?;
-        let real_name = real.strip_prefix(&self.root).ok()?;
-        let is_ignored = |name: &Path| {
-            self.ignored.borrow_mut().iter_mut().any(|rules| rules.matched(name, false).is_ignore())
-        };
-        if !is_source(real_name) || is_ignored(real_name) || is_ignored(Path::new(name)) {
+        let real_name = real.strip_prefix(&self.root).ok()?.to_str()?;
+        if !self.allows_file(real_name) {
             return None;
         }
-        fs::metadata(&real).ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)?;
-        let text = String::from_utf8_lossy(&fs::read(real).ok()?).replace("\r\n", "\n");
+        let mut bytes = Vec::with_capacity(self.describe(real_name)?.bytes as usize);
+        File::open(&real).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         Some(text.trim_start_matches('\u{feff}').into())
     }
 
-    /// Gives up after `entries` files and folders.
-    pub fn list(&self, folder: &str, entries: usize) -> Vec<String> {
-        let folder = self.root.join(folder);
-        let mut walk = walker(&self.root);
-        walk.filter_entry(move |entry| {
-            let leads_there = entry.path().starts_with(&folder) || folder.starts_with(entry.path());
-            leads_there && entry.file_name() != "node_modules"
-        });
-        // Files go ahead of other folders, so that one huge folder cannot hide its neighbours' files.
-        walk.sort_by_file_name(|one, other| {
-            let rank = |name: &std::ffi::OsStr| match SOURCE_FOLDERS.iter().position(|known| name == *known) {
-                _ if name.as_encoded_bytes().contains(&b'.') => 0,
-                known => 1 + known.unwrap_or(SOURCE_FOLDERS.len()),
-            };
-            (rank(one), one).cmp(&(rank(other), other))
-        });
-        let files = walk.build().take(entries).flatten();
-        files
-            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-            .filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.to_str()?.to_owned()))
-            .filter(|name| is_source(Path::new(name)))
-            .collect()
+    /// `None` unless it is a regular file of a size that is read.
+    pub fn describe(&self, name: &str) -> Option<SourceFile> {
+        let file = fs::symlink_metadata(self.root.join(name)).ok()?;
+        if !file.is_file() || file.len() > MAX_FILE_BYTES {
+            return None;
+        }
+        let changed_ns = file.ctime().saturating_mul(NS_PER_SECOND).saturating_add(file.ctime_nsec());
+        Some(SourceFile { name: name.to_owned(), bytes: file.len(), changed_ns })
     }
-}
 
-/// Ignore files count outside git too, and those above the project do not.
-fn walker(root: &Path) -> WalkBuilder {
-    let mut walker = WalkBuilder::new(root);
-    walker.require_git(false).parents(false);
-    walker
-}
+    pub fn is_gone(&self, name: &str) -> bool {
+        is_plain(name)
+            && fs::symlink_metadata(self.root.join(name))
+                .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+    }
 
-fn is_source(name: &Path) -> bool {
-    let is_plain = |part: Component<'_>| match part {
-        Component::Normal(part) => !part.as_encoded_bytes().starts_with(b".") && part != "node_modules",
-        _ => false,
-    };
-    name.components().all(is_plain) && name.to_str().and_then(Language::of).is_some()
+    /// The folder's files and folders in the order of their names. Each one met is taken from `budget`.
+    pub fn list(&self, folder: &str, budget: &mut usize) -> Vec<Entry> {
+        let Ok(listing) = fs::read_dir(self.root.join(folder)) else { return Vec::new() };
+        let mut entries = Vec::new();
+        for entry in listing.take(*budget).flatten() {
+            *budget -= 1;
+            let (Ok(kind), Ok(file)) = (entry.file_type(), entry.file_name().into_string()) else { continue };
+            if kind.is_dir() || kind.is_file() {
+                let name = if folder.is_empty() { file } else { format!("{folder}/{file}") };
+                entries.push(Entry { name, is_folder: kind.is_dir() });
+            }
+        }
+        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        entries
+    }
+
+    pub fn allows_file(&self, name: &str) -> bool {
+        is_source(name) && !self.is_ignored(name, false)
+    }
+
+    pub fn allows_folder(&self, name: &str) -> bool {
+        is_plain(name) && !self.is_ignored(name, true)
+    }
+
+    /// Whether it is there, with no symlink on the way.
+    pub fn is_real(&self, name: &str) -> bool {
+        let path = self.root.join(name);
+        path.canonicalize().is_ok_and(|real| real == path)
+    }
+
+    fn is_ignored(&self, name: &str, is_folder: bool) -> bool {
+        self.ignored.borrow_mut().iter_mut().any(|rules| rules.matched(name, is_folder).is_ignore())
+    }
 }

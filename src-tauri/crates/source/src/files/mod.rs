@@ -2,6 +2,8 @@
 
 mod disk;
 mod imports;
+mod names;
+mod walk;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
@@ -10,6 +12,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use disk::Disk;
+pub use disk::SourceFile;
+pub(crate) use names::{Language, folders_above, has_markup, join, stem};
+use walk::Walk;
 
 use crate::script::Script;
 use crate::style::Sheet;
@@ -45,6 +50,29 @@ impl Tree {
     /// `root` is canonical.
     pub fn on_disk(root: &Path) -> Self {
         Self::new(Origin::Disk(Box::new(Disk::new(root))))
+    }
+
+    /// Each source file once, the likeliest first. Folders are read only as far as the iterator is.
+    pub fn walk(&self, app_folder: &str) -> impl Iterator<Item = SourceFile> + use<'_> {
+        let names = self.disk().map(|disk| Walk::new(disk, app_folder));
+        names.into_iter().flatten().filter_map(|name| self.disk()?.describe(&name))
+    }
+
+    /// A source file as it is now, without a BOM and with `\n` line ends.
+    pub fn text(&self, name: &str) -> Option<Arc<str>> {
+        self.disk()?.read(name)
+    }
+
+    /// Whether nothing is at that name. A file that is too large, ignored or unreadable is not gone.
+    pub fn is_gone(&self, name: &str) -> bool {
+        self.disk().is_some_and(|disk| disk.is_gone(name))
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        match &self.origin {
+            Origin::Disk(disk) => Some(disk),
+            Origin::Snapshot(_) => None,
+        }
     }
 
     pub(crate) fn of(snapshot: &Snapshot) -> Self {
@@ -100,7 +128,8 @@ impl Tree {
 
     /// `None` also for a file with a syntax error.
     pub(crate) fn script(&self, name: &str) -> Option<Rc<Script>> {
-        let language = Language::of(name).filter(|language| *language != Language::Styles)?;
+        let language = Language::of(name)
+            .filter(|language| matches!(language, Language::Script | Language::Html | Language::Json))?;
         let text = self.read(name)?;
         self.scripts.get(name, || Script::parse(name, &text, language).map(Rc::new))
     }
@@ -122,7 +151,10 @@ impl Tree {
     fn list(&self, folder: &str, entries: usize) -> Rc<[String]> {
         self.listings.get(&format!("{entries} {folder}"), || {
             let mut names: Vec<String> = match &self.origin {
-                Origin::Disk(disk) => disk.list(folder, entries),
+                Origin::Disk(disk) => Walk::new(disk, folder)
+                    .take(entries)
+                    .take_while(|name| Path::new(name).starts_with(folder))
+                    .collect(),
                 Origin::Snapshot(files) => {
                     files.keys().filter(|name| Path::new(name).starts_with(folder)).cloned().collect()
                 }
@@ -151,53 +183,4 @@ impl<T: Clone> Cache<T> {
         self.0.borrow_mut().insert(key.to_owned(), made.clone());
         made
     }
-}
-
-/// The kinds of file that are ever read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Language {
-    Script,
-    Html,
-    Json,
-    Styles,
-}
-
-impl Language {
-    pub fn of(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Some(Self::Script),
-            "html" | "htm" => Some(Self::Html),
-            "json" => Some(Self::Json),
-            "css" | "scss" | "pcss" => Some(Self::Styles),
-            _ => None,
-        }
-    }
-
-    pub fn has_markup(name: &str) -> bool {
-        matches!(Self::of(name), Some(Self::Script | Self::Html))
-    }
-}
-
-/// `Button` for `src/Button.module.css`.
-pub(crate) fn stem(name: &str) -> &str {
-    let file = name.rsplit('/').next().unwrap_or(name);
-    file.split('.').next().unwrap_or(file)
-}
-
-/// From the file's own folder up to the root, which is the empty string.
-pub(crate) fn folders_above(name: &str) -> impl Iterator<Item = &str> {
-    name.rmatch_indices('/').map(|(slash, _)| &name[..slash]).chain([""])
-}
-
-/// `None` if it leads out of the project.
-pub(crate) fn join(folder: &str, path: &str) -> Option<String> {
-    let mut segments = Vec::new();
-    for segment in folder.split('/').chain(path.split('/')) {
-        match segment {
-            "" | "." => {}
-            ".." => drop(segments.pop()?),
-            _ => segments.push(segment),
-        }
-    }
-    Some(segments.join("/"))
 }

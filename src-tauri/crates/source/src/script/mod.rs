@@ -38,7 +38,7 @@ impl Script {
         match language {
             Language::Html => Some(html::parse(name, text)),
             Language::Json => lower::parse(name, &format!("export default {text}")),
-            Language::Script | Language::Styles => lower::parse(name, text),
+            _ => lower::parse(name, text),
         }
     }
 

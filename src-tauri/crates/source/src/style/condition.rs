@@ -49,7 +49,7 @@ pub(super) enum Applies {
 
 impl Condition {
     pub fn applies(&self, target: &Target) -> Applies {
-        let by_width = match (self.least_width, self.beyond_width, target.viewport_width) {
+        let by_width = match (self.least_width, self.beyond_width, None::<u32>) {
             (None, None, _) => Applies::Yes,
             (_, _, None) => Applies::Perhaps,
             (least, beyond, Some(width)) => {

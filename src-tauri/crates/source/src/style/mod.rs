@@ -1,6 +1,5 @@
 //! What a project's stylesheets and Tailwind classes say about an element.
 
-mod cascade;
 mod condition;
 mod longhands;
 mod selector;
@@ -12,7 +11,6 @@ mod value;
 
 use std::rc::Rc;
 
-pub(crate) use cascade::{Cascade, Standing};
 pub(crate) use selector::{Compound, compounds};
 pub(crate) use sheet::Sheet;
 use theme::{Theme, Version};
@@ -56,7 +54,7 @@ impl<'a> Styles<'a> {
             let is_near = |folder: &str| folders.contains(&folder);
             let in_source_folder =
                 matches!(stem(folder), "src" | "app" | "pages") && folders_above(folder).take(2).any(is_near);
-            Language::has_markup(name)
+            crate::files::has_markup(name)
                 && ENTRIES.contains(&stem(name))
                 && (is_near(folder) || in_source_folder)
                 && tree.skim(name).is_some_and(|text| text.contains("css") || text.contains("<style"))
@@ -66,7 +64,7 @@ impl<'a> Styles<'a> {
         let used: Vec<Rc<Script>> = tree
             .used()
             .keys()
-            .filter(|name| Language::has_markup(name))
+            .filter(|name| crate::files::has_markup(name))
             .filter_map(|name| tree.script(name))
             .collect();
         for script in entries.iter().chain(&used) {

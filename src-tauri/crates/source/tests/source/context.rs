@@ -92,7 +92,7 @@ fn what_cannot_be_found_is_unverified() {
 fn an_element_that_has_changed_is_followed_from_its_snapshot() {
     let project = Project::with([("src/Hero.jsx", PAGE)]);
     let learn = target("button", "px-4", "Learn more", "src/Hero.jsx:7");
-    let snapshot = project.tree().study(&learn, &padding()).snapshot;
+    let snapshot = project.tree().baseline(&learn, &padding()).snapshot;
     project.write(
         "src/Hero.jsx",
         &format!("\n\n{}", PAGE.replacen(r#"px-4">Learn more"#, r#"px-6">Read on"#, 1)),

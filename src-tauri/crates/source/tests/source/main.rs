@@ -2,7 +2,6 @@
 #![cfg(test)]
 
 mod context;
-mod corpus;
 mod limits;
 mod support;
 mod tokens;

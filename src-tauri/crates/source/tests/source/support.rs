@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use redline_source::{Frame, Place, Request, Style, Target, Tree};
+use redline_source::{Frame, Place, Style, Target, Tree};
 
 pub struct Project {
     pub root: PathBuf,
@@ -53,6 +53,6 @@ pub fn style([property, value, class]: [&str; 3]) -> Style {
     Style { property: property.to_owned(), value: value.to_owned(), class: class.to_owned() }
 }
 
-pub fn padding() -> Request {
-    Request { styles: vec![style(["padding-inline", "24px", "px-6"])], ..Request::default() }
+pub fn padding() -> [Style; 1] {
+    [style(["padding-inline", "24px", "px-6"])]
 }

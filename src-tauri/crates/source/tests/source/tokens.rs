@@ -1,11 +1,9 @@
-use redline_source::Request;
-
 use crate::support::{Project, style, target};
 
 fn tokens(files: &[(&str, &str)], styles: &[[&str; 3]]) -> Vec<String> {
-    let request = Request { styles: styles.iter().copied().map(style).collect(), ..Request::default() };
-    let study = Project::with(files.iter().copied()).tree().study(&target("p", "", "", ""), &request);
-    study.tokens.into_iter().map(Option::unwrap_or_default).collect()
+    let request: Vec<_> = styles.iter().copied().map(style).collect();
+    let study = Project::with(files.iter().copied()).tree().baseline(&target("p", "", "", ""), &request);
+    study.advice.into_iter().map(|advice| advice.token.unwrap_or_default()).collect()
 }
 
 #[test]
