@@ -13,6 +13,7 @@ export default defineConfig(
     files: ["tests/app/*.js", "tests/e2e/indicator.test.js", "tests/support/popover.js"],
     languageOptions: { globals: globals.browser },
   },
+  { files: ["tests/corpus/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/page/client.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
   // `redline init` joins common.js and one of the others into one file.
   {
