@@ -1,10 +1,8 @@
 //! What must hold for any input to the code that Redline parses with. Property tests and fuzzers both check it.
 
 use std::fs;
-use std::path::Path;
 
 use crate::dialect::{read_annotation, read_bootstrap, read_page, read_reply_from_page};
-use crate::inquiry::Inquiry;
 use crate::model::{Content, Kind, Status};
 use crate::project::remote::normalise;
 use crate::project::source_path::SourceTree;
@@ -12,6 +10,7 @@ use crate::render::markdown::Section;
 use crate::render::summary::Brief;
 use crate::render::{ANSWER_BYTES, glance};
 use crate::resend::{Relation, Subject, relate};
+use crate::source_query::SourceQuery;
 use crate::text::is_hazard;
 use crate::{Time, json};
 
@@ -35,7 +34,8 @@ fn accepted(content: &Content) {
 
     let brief = Brief::of(content);
     assert!(!brief.line.contains(is_hazard) && json::size(&brief) < ANSWER_BYTES, "{:?}", brief.line);
-    let _ = (glance::component(content), glance::change(content), Inquiry::new(content, Path::new("")));
+    let _ = (glance::component(content), glance::change(content));
+    SourceQuery::new(String::new().into(), content, String::new());
 
     let section = Section { id: "id", content, remarks: Vec::new(), earlier_moves: 1 };
     let cut = section.render_within(1000);
@@ -98,7 +98,7 @@ mod tests {
     use super::*;
 
     fn fixtures() -> Vec<Value> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/fixtures");
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/fixtures");
         let files =
             ["recorded", "written"].into_iter().flat_map(|kind| fs::read_dir(root.join(kind)).unwrap());
         let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();

@@ -7,7 +7,6 @@ mod calls;
 mod dialect;
 mod error;
 mod ids;
-mod inquiry;
 pub mod json;
 #[cfg(any(test, feature = "laws"))]
 pub mod laws;
@@ -16,10 +15,12 @@ mod project;
 mod render;
 mod resend;
 mod service;
+mod source_query;
 mod store;
 pub mod text;
 mod time;
 mod token;
+mod verify;
 
 pub use calls::{Calls, read_audit};
 pub use error::{Error, ErrorCode, Result};

@@ -1,8 +1,8 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
 use redline_broker::model::{
-    self, Attendance, Author, Details, Evidence, Linked, List, Outcome, Pausing, ProjectName, Pruned,
-    SourceContext, Summary,
+    self, Attendance, Author, Details, Evidence, Linked, List, Observed, Outcome, Pausing, ProjectName,
+    Pruned, SourceContext, Summary,
 };
 use redline_broker::position;
 use redline_broker::text::{count, escape};
@@ -114,14 +114,11 @@ pub fn details(details: &Details) -> String {
 fn request(details: &Details) -> Vec<(&str, Option<String>)> {
     let mut rows = vec![("delete", details.deleted.map(|_| "this element".to_owned()))];
     for change in details.changes.iter().filter(|change| !change.css_value.is_empty()) {
-        rows.push((
-            &change.css_property,
-            Some(format!(
-                "{}  {}",
-                change.css_value,
-                change.token.as_ref().unwrap_or(&change.tailwind_class)
-            )),
-        ));
+        let value = match &change.token {
+            Some(token) => format!("{}  {token}", change.css_value),
+            None => change.css_value.clone(),
+        };
+        rows.push((&change.css_property, Some(value)));
     }
     if let Some(change) = &details.text_change {
         rows.push(("old text", Some(format!("\"{}\"", change.original_text))));
@@ -150,6 +147,15 @@ fn source_lines(context: &SourceContext) -> impl Iterator<Item = Vec<Cell>> {
 fn evidence(evidence: &Evidence) -> Vec<(&str, Option<String>)> {
     let mut rows = vec![("verdict", Some(evidence.verdict.to_string())), ("note", evidence.note.clone())];
     rows.extend(evidence.missing.iter().map(|missing| ("missing", Some(missing.clone()))));
+    for Observed { property, before, now, .. } in evidence.observed.iter().flatten() {
+        let before = before.as_ref().map(|before| format!("{before} → ")).unwrap_or_default();
+        rows.push(("renders", Some(format!("{property} {before}{now}"))));
+    }
+    rows.push((
+        "also changed",
+        evidence.also_changed.filter(|others| *others > 0).map(|others| others.to_string()),
+    ));
+    rows.extend(evidence.errors.iter().flatten().map(|error| ("error", Some(error.clone()))));
     rows.push(("files", Some(evidence.files.join(", "))));
     rows
 }

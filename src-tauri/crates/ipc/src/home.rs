@@ -71,6 +71,10 @@ impl Home {
         self.path.join("redline.lock")
     }
 
+    pub fn crash_marks(&self) -> PathBuf {
+        self.path.join("reading")
+    }
+
     pub fn store(&self) -> PathBuf {
         self.path.join("redline.db")
     }

@@ -73,7 +73,12 @@ impl Server {
         home.create()?;
         let lock = listen::lock(&home)?;
         let (ports, port) = listen::loopback(port).await?;
-        let files = Files { store: home.store(), call_history: home.calls(), audit: home.audit() };
+        let files = Files {
+            store: home.store(),
+            call_history: home.calls(),
+            audit: home.audit(),
+            crash_marks: home.crash_marks(),
+        };
         let broker = Broker::open(Options::new(files, std::env::home_dir().unwrap_or_default()))?;
         if let Err(error) = leave_directions(&home, &std::env::current_exe().unwrap_or_default()) {
             tracing::warn!(%error, "entrypoints cannot stand in for this broker");

@@ -11,7 +11,7 @@ mod page;
 pub(crate) use bootstrap::{read_bootstrap, read_refresh};
 use fields::Fields;
 use location::{read_location, read_position};
-pub(crate) use page::{read_page, read_reply_from_page};
+pub(crate) use page::{read_answer, read_page, read_reply_from_page};
 use serde_json::Value;
 
 use crate::model::{Author, Content, Element, Frame, Kind, Message, Scope, StyleChange, TextChange};

@@ -228,6 +228,12 @@ pub struct Outcome {
     pub hint: Option<String>,
 }
 
+impl Outcome {
+    pub(crate) fn of(results: Vec<OutcomeItem>) -> Self {
+        Self { ok: results.iter().all(|result| result.error.is_none()), results, hint: None }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OutcomeItem {

@@ -1,5 +1,6 @@
 //! What the user sent. It is stored as JSON, so a new field must have a default.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -26,6 +27,10 @@ pub(crate) struct Content {
     pub replies: Vec<Message>,
     pub page: Option<Page>,
     pub markdown: Option<String>,
+    /// What the code gave the element, by property, as the page measured it on arrival.
+    pub before: BTreeMap<String, String>,
+    /// By property, the Tailwind class that has the asked value in this project.
+    pub classes: BTreeMap<String, String>,
     /// An object. It stays text until it is shown, because parsed it can take over a hundred times its size.
     pub extra: Option<Box<RawValue>>,
 }

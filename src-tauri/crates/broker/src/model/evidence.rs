@@ -1,4 +1,4 @@
-//! What the project's source says about an annotation. It is stored as JSON, so a new field must have a default.
+//! What the source and the running page say about an annotation. It is stored as JSON, so a new field must have a default.
 
 use std::fmt;
 
@@ -25,6 +25,7 @@ pub enum Located {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Evidence {
     pub verdict: Verdict,
@@ -33,6 +34,38 @@ pub struct Evidence {
     /// Why some of it could not be judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// These three are absent from verdicts of releases that read the source, and from an answer that is cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Vec<Observed>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub also_changed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Vec<String>>,
+}
+
+impl Evidence {
+    pub(crate) fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            files: Vec::new(),
+            missing: Vec::new(),
+            note: None,
+            observed: Some(Vec::new()),
+            also_changed: Some(0),
+            errors: Some(Vec::new()),
+        }
+    }
+}
+
+/// One thing that was asked for, as the page measured it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Observed {
+    pub property: String,
+    pub asked: String,
+    /// Null if no page was connected when the edit arrived.
+    pub before: Option<String>,
+    pub now: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -46,7 +79,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The source says that something asked for is missing.
+    /// Something that was asked for is missing.
     pub fn is_doubtful(self) -> bool {
         matches!(self, Self::Partial | Self::NotFound)
     }

@@ -7,7 +7,9 @@ mod content;
 mod evidence;
 mod moves;
 mod page;
+mod pin;
 mod review;
+mod tasks;
 #[cfg(test)]
 mod typescript;
 
@@ -18,4 +20,6 @@ pub use content::*;
 pub use evidence::*;
 pub use moves::*;
 pub use page::*;
+pub use pin::*;
 pub use review::*;
+pub use tasks::*;

@@ -43,6 +43,7 @@ pub enum ColorScheme {
 /// What has become of one session's annotations. The indicator ships with the broker, so this may change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PageState {
     pub is_linked: bool,
     pub is_paused: bool,
@@ -56,6 +57,7 @@ pub struct PageState {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Question {
     pub id: AnnotationId,
     pub about: String,
@@ -63,9 +65,12 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Closed {
     pub about: String,
     pub status: Status,
     pub verdict: Option<Verdict>,
+    pub is_checking: bool,
     pub at: Time,
 }

@@ -1,12 +1,13 @@
-//! Keeps the popover's types in step with the model. `UPDATE_TYPES=1 cargo test` rewrites them.
+//! Keeps the window's and the page's types in step with the model. `UPDATE_TYPES=1 cargo test` rewrites them.
 
 use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Activity, Details, Overview, Period, ProjectGroup, Resolution, Row, Shelf};
-
-const TYPES_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/api/types.ts");
+use super::{
+    Activity, CheckAnswer, Details, Overview, PageMessage, Period, PinAnswer, ProjectGroup, Resolution, Row,
+    Shelf,
+};
 
 struct Declarations {
     config: Config,
@@ -25,9 +26,28 @@ impl TypeVisitor for Declarations {
     }
 }
 
+impl Declarations {
+    fn new() -> Self {
+        Self { config: Config::new(), by_name: BTreeMap::new() }
+    }
+
+    /// `file` is named from the repository's root.
+    fn assert_current(self, file: &str) {
+        let path = format!("{}/../../../{file}", env!("CARGO_MANIFEST_DIR"));
+        let generated = format!(
+            "// Generated from the broker's model by `UPDATE_TYPES=1 cargo test -p redline-broker`.\n\n{}",
+            self.by_name.into_values().collect::<Vec<_>>().join("\n")
+        );
+        if std::env::var_os("UPDATE_TYPES").is_some() {
+            std::fs::write(&path, &generated).unwrap();
+        }
+        assert_eq!(std::fs::read_to_string(path).unwrap(), generated, "rerun with UPDATE_TYPES=1");
+    }
+}
+
 #[test]
-fn the_committed_types_are_current() {
-    let mut declarations = Declarations { config: Config::new(), by_name: BTreeMap::new() };
+fn the_windows_types_are_current() {
+    let mut declarations = Declarations::new();
     declarations.visit::<Activity>();
     declarations.visit::<Period>();
     declarations.visit::<Details>();
@@ -36,12 +56,14 @@ fn the_committed_types_are_current() {
     declarations.visit::<Resolution>();
     declarations.visit::<Row>();
     declarations.visit::<Shelf>();
-    let generated = format!(
-        "// Generated from the broker's model by `UPDATE_TYPES=1 cargo test -p redline-broker`.\n\n{}",
-        declarations.by_name.into_values().collect::<Vec<_>>().join("\n")
-    );
-    if std::env::var_os("UPDATE_TYPES").is_some() {
-        std::fs::write(TYPES_FILE, &generated).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(TYPES_FILE).unwrap(), generated, "rerun with UPDATE_TYPES=1");
+    declarations.assert_current("ui/src/api/types.ts");
+}
+
+#[test]
+fn the_pages_types_are_current() {
+    let mut declarations = Declarations::new();
+    declarations.visit::<PageMessage>();
+    declarations.visit::<PinAnswer>();
+    declarations.visit::<CheckAnswer>();
+    declarations.assert_current("page/src/protocol.ts");
 }

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use crate::{Error, Result};
 
 /// No answer waits longer than this on a project's files.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(900);
+pub(crate) const DISK_TIMEOUT: Duration = Duration::from_millis(900);
 /// A folder that hangs ties up this many threads, and delays no other folder.
 const THREADS_PER_FOLDER: usize = 4;
 
@@ -41,7 +41,7 @@ impl Disk {
         folder: &Path,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        tokio::time::timeout(PATIENCE, self.run(folder, work)).await.map_err(|_| Error::Unreadable {
+        tokio::time::timeout(DISK_TIMEOUT, self.run(folder, work)).await.map_err(|_| Error::Unreadable {
             path: folder.into(),
             problem:
                 "it gave no answer in a second. If macOS is asking for permission, allow it and try again"

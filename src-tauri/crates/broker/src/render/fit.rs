@@ -1,10 +1,10 @@
-//! Cuts an annotation's details down to one tool answer.
+//! Cuts an annotation's details, or the outcome of many, down to one tool answer.
 
 use serde_json::{Map, Value};
 
 use super::ANSWER_BYTES;
 use crate::json;
-use crate::model::Details;
+use crate::model::{Details, Evidence, Outcome};
 use crate::text::clip;
 
 /// Enough for a summary or an ordinary comment.
@@ -13,6 +13,7 @@ const USEFUL_STRING_BYTES: usize = 1000;
 const SHORTEST_STRING_BYTES: usize = 120;
 const MOST_NAMES: usize = 30;
 const NAME_CHARS: usize = 60;
+const CUT_HINT: &str = "Some evidence was cut to fit; get_edit_details has it whole.";
 
 /// Whole if it fits. Otherwise it is cut where that costs the least, and `truncated` names the places.
 pub fn fit_details(details: Details) -> Value {
@@ -20,6 +21,30 @@ pub fn fit_details(details: Details) -> Value {
     // Cutting takes room of its own.
     drop(details);
     fit(whole, ANSWER_BYTES)
+}
+
+/// Evidence is cut from the last result backwards, the least needed parts first. The details have it whole.
+pub(crate) fn fit_outcome(mut outcome: Outcome) -> Outcome {
+    let cuts: [fn(&mut Evidence); 3] = [
+        |evidence| (evidence.observed, evidence.also_changed, evidence.errors) = (None, None, None),
+        |evidence| (evidence.note, evidence.files) = (None, Vec::new()),
+        |evidence| evidence.missing.clear(),
+    ];
+    if json::size(&outcome) <= ANSWER_BYTES {
+        return outcome;
+    }
+    outcome.hint = Some(outcome.hint.map_or(CUT_HINT.to_owned(), |hint| format!("{hint} {CUT_HINT}")));
+    let mut bytes = json::size(&outcome);
+    for cut in cuts {
+        for evidence in outcome.results.iter_mut().rev().filter_map(|result| result.evidence.as_mut()) {
+            if bytes > ANSWER_BYTES {
+                bytes -= json::size(evidence);
+                cut(evidence);
+                bytes += json::size(evidence);
+            }
+        }
+    }
+    outcome
 }
 
 pub(crate) fn fit(whole: Value, bytes: usize) -> Value {

@@ -126,7 +126,9 @@ impl Lines {
             self.field("deleted", "remove this element from the source");
         }
         let styles = content.styles().map(|change| {
-            format!("{}: {}{}", change.css_property, change.css_value, summary::spellings(change))
+            let before = summary::before(content, change).map(|before| format!("{before} → "));
+            let spelling = summary::spelling(content, change);
+            format!("{}: {}{}{spelling}", change.css_property, before.unwrap_or_default(), change.css_value)
         });
         self.list("styles", styles);
         if let Some(change) = &content.text_change {

@@ -97,7 +97,8 @@ fn request(content: &Content) -> String {
     }
     let text =
         content.text_change.iter().map(|change| format!("text → {}", quote(&change.new_text, TEXT_CHARS)));
-    let parts = text.chain(content.move_intent.iter().map(movement)).chain(content.styles().map(style));
+    let styles = content.styles().map(|change| style(content, change));
+    let parts = text.chain(content.move_intent.iter().map(movement)).chain(styles);
     parts.take(LINE_CHARS).collect::<Vec<_>>().join("; ")
 }
 
@@ -105,19 +106,28 @@ pub(super) fn selection(content: &Content) -> String {
     format!("{} selected", count(content.elements_in_markdown().max(1), "element", "elements"))
 }
 
-pub(crate) fn style(change: &StyleChange) -> String {
-    let declaration =
-        format!("{} {}", inline(&change.css_property, PREVIEW_CHARS), inline(&change.css_value, VALUE_CHARS));
-    declaration + &inline(&spellings(change), 2 * VALUE_CHARS)
+fn style(content: &Content, change: &StyleChange) -> String {
+    let values = match before(content, change) {
+        Some(before) => {
+            format!("{} → {}", inline(before, VALUE_CHARS), inline(&change.css_value, VALUE_CHARS))
+        }
+        None => inline(&change.css_value, VALUE_CHARS),
+    };
+    let spelling = inline(&spelling(content, change), 2 * VALUE_CHARS);
+    format!("{} {values}{spelling}", inline(&change.css_property, PREVIEW_CHARS))
 }
 
-/// How to write the value in source, in brackets: the project's own name for it goes first.
-pub(super) fn spellings(change: &StyleChange) -> String {
-    match (&change.token, change.tailwind_class.as_str()) {
-        (None, "") => String::new(),
-        (None, class) => format!(" ({class})"),
-        (Some(token), class) if class.is_empty() || class == token => format!(" (token {token})"),
-        (Some(token), class) => format!(" (token {token}, for {class})"),
+/// What the code gave the element, if a page has measured that and it differs.
+pub(super) fn before<'a>(content: &'a Content, change: &StyleChange) -> Option<&'a String> {
+    content.before.get(&change.css_property).filter(|before| !before.eq_ignore_ascii_case(&change.css_value))
+}
+
+/// How to write the value in this project, in brackets. The overlay's own class is only a guess, and is never named.
+pub(super) fn spelling(content: &Content, change: &StyleChange) -> String {
+    match (&change.token, content.classes.get(&change.css_property)) {
+        (Some(token), _) => format!(" (token {token})"),
+        (None, Some(class)) => format!(" ({class})"),
+        (None, None) => String::new(),
     }
 }
 

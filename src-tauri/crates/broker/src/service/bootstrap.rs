@@ -6,7 +6,7 @@ use rusqlite::Connection;
 
 use super::{Broker, Event};
 use crate::project::detect::{Detection, FoundBy, Page, detect};
-use crate::project::disk::PATIENCE;
+use crate::project::disk::DISK_TIMEOUT;
 use crate::store::sessions::{self, Browser, Session, SessionHome};
 use crate::store::{self, projects};
 use crate::token::Token;
@@ -45,7 +45,7 @@ impl Broker {
         let page = Page { origin, fingerprint_path: body.fingerprint_path.map(PathBuf::from), link };
 
         let mut detecting = Box::pin(self.clone().detect(page, browser.origin.clone()));
-        let detection = tokio::time::timeout(PATIENCE, &mut detecting).await.ok();
+        let detection = tokio::time::timeout(DISK_TIMEOUT, &mut detecting).await.ok();
         let is_slow = detection.is_none();
         let session = self.start_session(browser, detection).await?;
         if is_slow {

@@ -11,7 +11,7 @@ use crate::{AgentId, Result};
 const LAPSE: Duration = Duration::from_secs(120);
 
 impl Broker {
-    /// Does what no request asks for, until it is dropped: finishes snapshots, and lets claims lapse.
+    /// Does what no request asks for, until it is dropped: finishes baselines, and lets claims lapse.
     pub async fn keep_up(self) {
         let mut events = self.subscribe();
         let resumed = async {
@@ -21,7 +21,7 @@ impl Broker {
                 .await?
                 .into_iter()
                 .for_each(|holder| self.0.agents.miss(holder));
-            self.resume_snapshots().await
+            self.resume_baselines().await
         };
         if let Err(error) = resumed.await {
             tracing::warn!(%error, "the last broker's work was not resumed");

@@ -1,28 +1,32 @@
+use redline_source::{Snapshot, Tree};
 use serde_json::Map;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
-use super::evidence::Case;
 use super::{Broker, Caller};
 use crate::Result;
-use crate::model::{Details, Resolution, Summary};
-use crate::project::disk::PATIENCE;
+use crate::model::{Details, Resolution, SourceContext, Summary};
+use crate::project::disk::DISK_TIMEOUT;
 use crate::render::markdown::Section;
 use crate::render::summary;
-use crate::store::{annotations, history, replies, resolutions};
+use crate::source_query::SourceQuery;
+use crate::store::{annotations, history, projects, replies, resolutions, snapshots};
+use crate::verify::Roots;
 
 impl Broker {
     /// Everything about one annotation, whole.
     pub async fn details(&self, caller: &Caller, id: String) -> Result<Details> {
-        self.details_by(caller, id, Instant::now() + PATIENCE).await
+        self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await
     }
 
     /// What the project's files have not said by `deadline` is left out.
     pub(super) async fn details_by(&self, caller: &Caller, id: String, deadline: Instant) -> Result<Details> {
         let caller = caller.clone();
-        let read = self.read_after_snapshots(deadline, move |db, due| {
+        let read = self.read_after_baselines(deadline, move |db, due| {
             let annotation = caller.annotation(db, &id)?;
             due.note(&annotation);
-            let case = Case::read(db, &caller, &annotation)?;
+            let roots = caller.roots(&projects::get(db, &annotation.project_id)?)?;
+            let source = roots.zip(SourceQuery::read(db, &annotation)?);
+            let snapshot = snapshots::get(db, annotation.number)?;
             let content = annotations::content(db, &annotation)?;
             // What the overlay writes for a move covers its whole batch, and it writes nothing for a deletion.
             let export_markdown = match &content.markdown {
@@ -59,15 +63,38 @@ impl Broker {
                 follows: annotation.follows,
                 superseded_by: annotation.superseded_by,
                 source_context: None,
-                evidence: resolutions::get(db, annotation.number)?.map(|resolution| resolution.evidence),
+                evidence: resolutions::evidence(db, annotation.number)?,
                 sent_again_at: annotation.sent_again_at,
                 extra: extra.filter(|extra| !extra.is_empty()),
                 truncated: None,
             };
-            Ok((details, case))
+            Ok((details, source, snapshot))
         });
-        let (details, case) = read.await?;
-        Ok(Details { source_context: self.source_context(case, deadline).await, ..details })
+        let (mut details, source, snapshot) = read.await?;
+        if let Some((roots, query)) = source
+            && Instant::now() < deadline
+        {
+            let context = timeout_at(deadline, self.source_context(roots, query, snapshot));
+            details.source_context = context.await.unwrap_or_default();
+        }
+        Ok(details)
+    }
+
+    /// From the agent's own worktree, or else from the page's.
+    async fn source_context(
+        &self,
+        roots: Roots,
+        query: SourceQuery,
+        snapshot: Snapshot,
+    ) -> Option<SourceContext> {
+        let roots: Vec<_> = roots.worktree.into_iter().chain([roots.served]).collect();
+        let (folder, marks) = (roots[0].clone(), self.0.crash_marks.clone());
+        let find = move || {
+            let mark = marks.begin();
+            mark.set(&query.id);
+            Ok(roots.iter().find_map(|root| query.context(&Tree::on_disk(root), &snapshot)))
+        };
+        self.0.disk.run(&folder, find).await.ok()?
     }
 
     /// What the agent said and changed, if an agent has resolved it.

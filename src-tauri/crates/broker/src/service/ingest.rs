@@ -41,6 +41,7 @@ struct Received {
 #[derive(PartialEq)]
 pub(super) struct Sender {
     session: SessionId,
+    origin: String,
     home: SessionHome,
     root: Option<String>,
     page: Option<Page>,
@@ -49,9 +50,9 @@ pub(super) struct Sender {
 impl Sender {
     /// With the number of open annotations in its project.
     fn read(db: &Connection, id: &SessionId) -> Result<(Self, u32)> {
-        let Session { id, home, .. } = session_of(db, id)?;
+        let Session { id, home, browser } = session_of(db, id)?;
         let Project { root, open, .. } = projects::get(db, &home.project_id)?;
-        Ok((Self { page: sessions::page(db, &id)?, session: id, home, root }, open))
+        Ok((Self { page: sessions::page(db, &id)?, session: id, origin: browser.origin, home, root }, open))
     }
 }
 
@@ -96,7 +97,9 @@ impl Broker {
             });
             if let Some(id) = stored.await? {
                 tracing::debug!(%id, "annotation stored");
-                self.start_snapshots(prepared.sender.home.project_id.clone());
+                let Sender { session, origin, .. } = &*prepared.sender;
+                self.0.verifier.ask_for_pin(session, origin, &id, &prepared.arrival.content);
+                self.start_baselines(prepared.sender.home.project_id.clone());
                 return Ok(id);
             }
         }
@@ -171,7 +174,7 @@ fn store(change: &mut Change<'_>, prepared: &Prepared, open: u32) -> Result<Anno
             earlier.status,
             kept_by_overlay,
         ) {
-            // The user has looked, and the source agrees that the change is missing.
+            // The user has looked, and the page agrees that the change is missing.
             Relation::Repeats
                 if earlier.status == Status::Resolved
                     && earlier.verdict.is_some_and(Verdict::is_doubtful) =>

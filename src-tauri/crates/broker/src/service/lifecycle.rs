@@ -2,10 +2,9 @@
 
 use rusqlite::Connection;
 
-use super::evidence::{Judged, keep_evidence};
 use super::replies::reply;
 use super::{Actor, Broker, Caller, Event};
-use crate::model::{Outcome, OutcomeItem, Status, Verdict};
+use crate::model::{Outcome, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
 use crate::store::{Change, history};
 use crate::text::{clip, quote};
@@ -13,8 +12,6 @@ use crate::{AnnotationId, Error, Result};
 
 pub const MAX_IDS: usize = 200;
 const MAX_NOTE_CHARS: usize = 10_000;
-const DOUBT_HINT: &str = "The source does not show what `missing` lists, and the user is told so. Make that change and \
-    resolve again. If it is already made, say where in `message`.";
 
 #[derive(Debug, Clone)]
 pub enum Action {
@@ -27,7 +24,7 @@ pub enum Action {
 
 impl Action {
     /// The argument's name and its text.
-    fn note(&self) -> Option<(&'static str, &str)> {
+    pub(super) fn note(&self) -> Option<(&'static str, &str)> {
         match self {
             Self::Resolve { message } => Some(("message", message.as_deref()?)),
             Self::Dismiss { reason } => Some(("reason", reason.as_deref()?)),
@@ -47,20 +44,17 @@ impl Broker {
         if let Some((name, _)) = action.note().filter(|(_, note)| note.chars().count() > MAX_NOTE_CHARS) {
             return Err(Error::invalid(name, format!("must be at most {MAX_NOTE_CHARS} characters")));
         }
-        let judged = match (&action, &caller.actor) {
+        match (&action, &caller.actor) {
             (Action::Reply { message }, _) if message.trim().is_empty() => {
                 return Err(Error::invalid("message", "is empty. Write what you want to say"));
             }
-            (Action::Resolve { .. }, Actor::Agent(_)) => Some(self.judge(caller, &ids).await?),
-            _ => None,
-        };
+            (Action::Resolve { .. }, Actor::Agent(_)) => return self.resolve(caller, ids, action).await,
+            _ => {}
+        }
         let caller = caller.clone();
         let outcome = self.0.store.write(move |change| {
-            let results = ids.iter().map(|id| apply_one(change, &caller, id, &action, judged.as_ref()));
-            let results = results.collect::<Result<Vec<_>>>()?;
-            let mut verdicts = results.iter().filter_map(|result| Some(result.evidence.as_ref()?.verdict));
-            let hint = verdicts.any(Verdict::is_doubtful).then(|| DOUBT_HINT.to_owned());
-            Ok(Outcome { ok: results.iter().all(|result| result.error.is_none()), results, hint })
+            let results = ids.iter().map(|id| apply_one(change, &caller, id, &action));
+            results.collect::<Result<_>>().map(Outcome::of)
         });
         outcome.await
     }
@@ -91,13 +85,11 @@ impl Broker {
     }
 }
 
-/// `judged` is there when an agent resolves.
-fn apply_one(
+pub(super) fn apply_one(
     change: &mut Change<'_>,
     caller: &Caller,
     id: &str,
     action: &Action,
-    judged: Option<&Judged>,
 ) -> Result<OutcomeItem> {
     let failed = |id: &str, status, error: Error| match error {
         Error::Store(_) => Err(error),
@@ -132,7 +124,6 @@ fn apply_one(
         Action::Reply { message } => reply(change, caller, &annotation, message)?,
         _ => (steps.last().copied().unwrap_or(annotation.status), !steps.is_empty()),
     };
-    let message = action.note().map(|(_, message)| message);
     Ok(OutcomeItem {
         id: annotation.id.to_string(),
         status: Some(status),
@@ -140,7 +131,7 @@ fn apply_one(
         claimed_by: caller
             .other_holder(&annotation)
             .filter(|_| steps.is_empty() && status == annotation.status),
-        evidence: judged.map(|judged| keep_evidence(change, &annotation, judged, message)).transpose()?,
+        evidence: None,
         error: None,
     })
 }

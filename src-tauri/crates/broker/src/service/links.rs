@@ -35,7 +35,7 @@ impl Broker {
             Ok(Linked { project: projects::get(change.db, &home.project_id)?.to_name(), moved })
         });
         let linked = linked.await?;
-        self.start_snapshots(linked.project.id.clone());
+        self.start_baselines(linked.project.id.clone());
         Ok(linked)
     }
 
@@ -66,7 +66,7 @@ impl Broker {
             Ok(())
         });
         settled.await?;
-        self.resume_snapshots().await
+        self.resume_baselines().await
     }
 
     /// Resolves the paths before the transaction, so that the writer never waits on a project's files.

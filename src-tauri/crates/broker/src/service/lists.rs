@@ -10,7 +10,7 @@ use super::overview::Elsewhere;
 use super::paging::Cursor;
 use super::{Broker, Caller, Paging};
 use crate::model::{Author, Export, List};
-use crate::project::disk::PATIENCE;
+use crate::project::disk::DISK_TIMEOUT;
 use crate::render::markdown::{self, Section};
 use crate::store::annotations::{self, Annotation};
 use crate::store::replies;
@@ -26,7 +26,7 @@ impl Broker {
     ) -> Result<List> {
         let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
         let caller = caller.clone();
-        let list = self.read_after_snapshots(Instant::now() + PATIENCE, move |db, due| {
+        let list = self.read_after_baselines(Instant::now() + DISK_TIMEOUT, move |db, due| {
             let view = caller.view(db, session.as_deref())?;
             let elsewhere = Elsewhere::than(db, &view.project)?;
             let mut list = List {
@@ -63,7 +63,7 @@ impl Broker {
         let [after, earlier_moves] =
             paging.cursor().map_or(Ok([0, 0]), |cursor| Cursor::Export.read(cursor))?;
         let caller = caller.clone();
-        let export = self.read_after_snapshots(Instant::now() + PATIENCE, move |db, due| {
+        let export = self.read_after_baselines(Instant::now() + DISK_TIMEOUT, move |db, due| {
             let view = caller.view(db, session.as_deref())?;
             let markdown = if after == 0 { markdown::preface(&view.project.name) } else { String::new() };
             let mut export = Export { markdown, next_cursor: None };

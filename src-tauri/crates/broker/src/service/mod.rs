@@ -2,11 +2,11 @@
 
 mod agents;
 mod attendance;
+mod baselines;
 mod bootstrap;
 mod caller;
 mod claims;
 mod details;
-mod evidence;
 mod ingest;
 mod lifecycle;
 mod links;
@@ -18,19 +18,21 @@ mod page;
 mod paging;
 mod prune;
 mod replies;
+mod resolve;
 mod review;
-mod snapshots;
 mod sources;
 mod taking;
 mod waiting;
 mod wake;
 mod watch;
+mod worktrees;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use agents::Agents;
 pub use agents::{Agent, AgentConnection};
+use baselines::Baselines;
 pub use bootstrap::{Credentials, Grant};
 pub use caller::{Actor, Caller, Clue};
 pub use ingest::Post;
@@ -40,13 +42,14 @@ use origins::Origins;
 pub use page::PageWatch;
 pub use paging::{DEFAULT_LIMIT, MAX_LIMIT, Paging};
 use parking_lot::Mutex;
-use snapshots::Snapshots;
 use tokio::sync::broadcast;
 pub use wake::{Waiter, Wake};
 pub use watch::{WatchFrom, WatchRequest};
 
+use crate::project::crash_marks::CrashMarks;
 use crate::project::disk::Disk;
 use crate::store::{self, Store};
+use crate::verify::Verifier;
 use crate::{AnnotationId, Calls, Clock, ProjectId, Result, Time};
 
 /// A subscriber that falls further behind than this is told so, and reloads.
@@ -57,6 +60,8 @@ pub struct Files {
     pub call_history: PathBuf,
     /// A folder.
     pub audit: PathBuf,
+    /// A folder, for notes on whose source is being read.
+    pub crash_marks: PathBuf,
 }
 
 pub struct Options {
@@ -80,7 +85,7 @@ pub enum Event {
     Queued(ProjectId),
     /// Its annotations or sessions changed in a way that wakes nobody.
     Changed(ProjectId),
-    /// An agent asked about it, or resolved it with a doubtful verdict. It comes beside `Changed`.
+    /// An agent asked about it, or it got a doubtful verdict. It comes beside `Changed`.
     NeedsUser(AnnotationId),
     /// A wait or a watch in the project began or ended, or the user picked one.
     Listeners(ProjectId),
@@ -95,12 +100,14 @@ pub enum Event {
 pub struct Broker(Arc<Shared>);
 
 struct Shared {
-    store: Store,
+    store: Arc<Store>,
     events: broadcast::Sender<Event>,
-    disk: Disk,
+    disk: Arc<Disk>,
+    crash_marks: CrashMarks,
+    verifier: Verifier,
     agents: Agents,
     listeners: Listeners,
-    snapshots: Snapshots,
+    baselines: Baselines,
     /// These two spare the next post a wait for other threads.
     last_sender: Mutex<Option<Arc<ingest::Sender>>>,
     last_lookup: Mutex<Option<sources::Lookup>>,
@@ -114,12 +121,20 @@ impl Broker {
     pub fn open(mut options: Options) -> Result<Self> {
         options.user_home = options.user_home.canonicalize().unwrap_or(options.user_home);
         let events = broadcast::Sender::new(EVENT_BACKLOG);
+        let crash_marks = CrashMarks::new(&options.files.crash_marks);
         let (store, (token_key, allowed)) =
             Store::open(&options.files.store, options.clock.clone(), events.clone(), |db| {
+                crash_marks
+                    .left_behind()
+                    .iter()
+                    .try_for_each(|id| store::annotations::set_unreadable(db, id))?;
                 Ok((store::settings::token_key(db)?, store::origins::allowed(db)?))
             })?;
         let origins = Mutex::new(Origins::new(allowed));
-        let (disk, agents, listeners, snapshots, last_sender, last_lookup) = Default::default();
+        crash_marks.clear();
+        let (store, disk) = (Arc::new(store), Arc::<Disk>::default());
+        let verifier = Verifier::new(Arc::clone(&store), Arc::clone(&disk), events.clone());
+        let (agents, listeners, baselines, last_sender, last_lookup) = Default::default();
         let Files { call_history, audit, .. } = &options.files;
         let calls = Calls::open(call_history.clone(), audit.clone(), options.clock.clone());
         Ok(Self(Arc::new(Shared {
@@ -128,7 +143,9 @@ impl Broker {
             disk,
             agents,
             listeners,
-            snapshots,
+            baselines,
+            crash_marks,
+            verifier,
             last_sender,
             last_lookup,
             calls,

@@ -1,4 +1,4 @@
-//! The in-page indicator's side. Its token reaches its own session's annotations and no others.
+//! The in-page script's side. Its token reads its own session's annotations, and measures those of its own app.
 
 use rusqlite::Connection;
 use tokio::sync::broadcast::Receiver;
@@ -6,30 +6,35 @@ use tokio::sync::broadcast::Receiver;
 use super::bootstrap::session_of;
 use super::waiting::next_event;
 use super::{Action, Broker, Credentials, Event};
-use crate::model::{APPLY_PROMPT, Closed, Page, PageState, Question};
+use crate::model::{APPLY_PROMPT, Closed, Page, PageMessage, PageState, Question, Task, Verdict};
 use crate::render::glance;
 use crate::store::annotations::{self, Annotation};
-use crate::store::{projects, replies, sessions, shelves};
+use crate::store::sessions::{self, Session};
+use crate::store::{projects, replies, shelves};
 use crate::text::clip;
+use crate::verify::PageConnection;
 use crate::{Error, ProjectId, Result, SessionId, dialect};
 
 const PATH_CHARS: usize = 500;
 const QUESTIONS_SHOWN: u32 = 5;
 const CLOSED_SHOWN: u32 = 5;
 
-/// Tells a page each change of its state.
+/// Tells a page each change of its state, and its tasks.
 pub struct PageWatch {
     broker: Broker,
     session: SessionId,
     events: Receiver<Event>,
     told: Option<(ProjectId, PageState)>,
+    /// `None` for a client that only reads states.
+    connection: Option<PageConnection>,
 }
 
 impl Broker {
     /// Annotations that arrive from now on were made on this page.
     pub async fn report_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
         let session = self.verify(credentials)?.unexpired(self.now())?.session;
-        let page = dialect::read_page(body)?;
+        let (page, page_id) = dialect::read_page(body)?;
+        self.0.verifier.note_activity(&page_id);
         // A query or a fragment may hold a secret.
         let page =
             Page { path: clip(page.path.split(['?', '#']).next().unwrap_or_default(), PATH_CHARS), ..page };
@@ -37,6 +42,16 @@ impl Broker {
             .store
             .write(move |change| sessions::set_page(change.db, &session_of(change.db, &session)?.id, &page))
             .await
+    }
+
+    pub async fn pin_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
+        let session = self.page_session(credentials).await?;
+        self.0.verifier.keep_pin(session, dialect::read_answer(body)?).await
+    }
+
+    pub async fn check_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
+        let session = self.page_session(credentials).await?;
+        self.0.verifier.keep_answer(session, dialect::read_answer(body)?).await
     }
 
     pub async fn reply_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
@@ -51,29 +66,59 @@ impl Broker {
         self.apply(&self.user(), vec![own.await?], Action::Reply { message }).await.map(drop)
     }
 
-    pub async fn watch_page(&self, credentials: &Credentials) -> Result<PageWatch> {
+    /// A page that gives its id gets tasks too.
+    pub async fn watch_page(&self, credentials: &Credentials, page_id: Option<String>) -> Result<PageWatch> {
+        let session = self.page_session(credentials).await?;
+        let connection = page_id.map(|page_id| self.0.verifier.connect(&session, page_id));
+        Ok(PageWatch {
+            broker: self.clone(),
+            session: session.id,
+            events: self.subscribe(),
+            told: None,
+            connection,
+        })
+    }
+
+    async fn page_session(&self, credentials: &Credentials) -> Result<Session> {
         let session = self.verify(credentials)?.unexpired(self.now())?.session;
-        let session = self.0.store.read(move |db| session_of(db, &session)).await?.id;
-        Ok(PageWatch { broker: self.clone(), session, events: self.subscribe(), told: None })
+        self.0.store.read(move |db| session_of(db, &session)).await
     }
 }
 
 impl PageWatch {
-    /// The state at once the first time, and after that when it differs.
-    pub async fn next(&mut self) -> Result<PageState> {
+    /// The state at once the first time, and after that when it differs. `None` if too many pages are connected.
+    pub async fn next(&mut self) -> Result<Option<PageMessage>> {
         loop {
             if let Some((project, told)) = &self.told {
                 // Linking publishes only the project that a page moves to.
                 let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) | Event::Listeners(other) if other != project && told.is_linked);
-                next_event(&mut self.events, |event| !is_elsewhere(event)).await;
+                tokio::select! {
+                    biased;
+                    task = next_task(&mut self.connection) => return Ok(task.map(PageMessage::Task)),
+                    () = next_event(&mut self.events, |event| !is_elsewhere(event)) => {}
+                }
                 self.events = self.events.resubscribe();
             }
             let (broker, session) = (self.broker.clone(), self.session.clone());
             let (project, state) = self.broker.0.store.read(move |db| state(db, &broker, &session)).await?;
             if self.told.replace((project, state.clone())).is_none_or(|(_, told)| told != state) {
-                return Ok(state);
+                return Ok(Some(PageMessage::State(state)));
             }
         }
+    }
+
+    /// The page is leaving to load again, so its checks wait for it.
+    pub fn end_for_reload(mut self) {
+        if let Some(connection) = &mut self.connection {
+            connection.is_reloading = true;
+        }
+    }
+}
+
+async fn next_task(connection: &mut Option<PageConnection>) -> Option<Task> {
+    match connection {
+        Some(connection) => connection.tasks.recv().await,
+        None => std::future::pending().await,
     }
 }
 
@@ -98,7 +143,15 @@ fn state(db: &Connection, broker: &Broker, session: &SessionId) -> Result<(Proje
         });
     let closed = annotations::closed_last(db, &session.id, CLOSED_SHOWN)?.into_iter().map(|annotation| {
         let at = annotation.closed_at.unwrap_or(annotation.created_at);
-        Ok(Closed { about: about(&annotation)?, status: annotation.status, verdict: annotation.verdict, at })
+        let is_checking =
+            annotation.verdict == Some(Verdict::Unknown) && broker.0.verifier.is_checking(&annotation.id);
+        Ok(Closed {
+            about: about(&annotation)?,
+            status: annotation.status,
+            verdict: annotation.verdict,
+            is_checking,
+            at,
+        })
     });
     let state = PageState {
         is_linked: project.root.is_some(),

@@ -10,15 +10,15 @@ use std::time::Duration;
 use rusqlite::Connection;
 use tokio::time::{Instant, timeout_at};
 
+use super::baselines::Due;
 use super::caller::View;
 use super::listeners::{Listener, Way};
 use super::overview::Elsewhere;
 use super::paging::{Cursor, Room};
-use super::snapshots::Due;
 use super::waiting::{next_event, settle};
 use super::{Actor, Broker, Caller, DEFAULT_LIMIT, Event};
 use crate::model::{Surroundings, Watch, Watched};
-use crate::project::disk::PATIENCE;
+use crate::project::disk::DISK_TIMEOUT;
 use crate::store::{annotations, dispatch, settings};
 use crate::{AnnotationId, ProjectId, Result, Time, json};
 
@@ -114,11 +114,11 @@ impl Broker {
     }
 
     async fn look_and_take(&self, caller: &Caller, view: &View, request: &WatchRequest) -> Result<Look> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + DISK_TIMEOUT;
         loop {
             let (broker, asking, view, wanted) =
                 (self.clone(), caller.clone(), view.clone(), request.clone());
-            let looking = self.read_after_snapshots(deadline, move |db, due| {
+            let looking = self.read_after_baselines(deadline, move |db, due| {
                 look(db, &asking, &view, &wanted, broker.held_back(db, &asking, &view.project.id)?, due)
             });
             let mut look = looking.await?;

@@ -39,6 +39,10 @@ pub(crate) struct Annotation {
     /// When an agent closed it.
     pub closed_at: Option<Time>,
     pub lapses: u32,
+    /// The scan that holds the project's files as they were when it arrived.
+    pub scan: Option<i64>,
+    /// Reading its source has crashed a broker.
+    pub is_unreadable: bool,
 }
 
 macro_rules! select {
@@ -46,7 +50,8 @@ macro_rules! select {
         concat!(
             "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, queued_at, brief,
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
-             superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses FROM annotations ",
+             superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses, scan,
+             is_unreadable FROM annotations ",
             $rest
         )
     };
@@ -77,6 +82,8 @@ impl Annotation {
             awaits_answer: row.get(21)?,
             closed_at: row.get(22)?,
             lapses: row.get(23)?,
+            scan: row.get(24)?,
+            is_unreadable: row.get(25)?,
         })
     }
 }
@@ -118,6 +125,42 @@ pub(crate) fn with_snapshot_due(db: &Connection, project: &ProjectId, limit: u32
         "INDEXED BY annotations_due WHERE project_id = ? AND is_snapshot_due ORDER BY number LIMIT ?"
     );
     db.all(sql, params![project, limit], Annotation::read)
+}
+
+pub(crate) fn pending_without_pin(
+    db: &Connection,
+    session: &SessionId,
+    limit: u32,
+) -> Result<Vec<Annotation>> {
+    let sql = select!(
+        "WHERE session_id = ? AND status = 'pending' AND kind = 'edit'
+         AND NOT EXISTS (SELECT 1 FROM pins WHERE annotation = number) ORDER BY number DESC LIMIT ?"
+    );
+    db.all(sql, params![session, limit], Annotation::read)
+}
+
+/// The newest first.
+pub(crate) fn open_ids(db: &Connection, session: &SessionId, limit: u32) -> Result<Vec<AnnotationId>> {
+    let sql = "SELECT id FROM annotations WHERE session_id = ? AND is_open ORDER BY number DESC LIMIT ?";
+    db.all(sql, params![session, limit], |row| row.get(0))
+}
+
+/// Later edits of the same element on the same page, which an agent has taken or resolved.
+pub(crate) fn taken_later_on_subject(
+    db: &Connection,
+    earlier: &Annotation,
+    limit: u32,
+) -> Result<Vec<Annotation>> {
+    let sql = select!(
+        "WHERE (session_id, subject) = (SELECT session_id, subject FROM annotations WHERE number = ?1)
+         AND page IS (SELECT page FROM annotations WHERE number = ?1)
+         AND number > ?1 AND status IN ('acknowledged', 'resolved') ORDER BY number DESC LIMIT ?2"
+    );
+    db.all(sql, params![earlier.number, limit], Annotation::read)
+}
+
+pub(crate) fn set_unreadable(db: &Connection, id: &AnnotationId) -> Result<()> {
+    db.run("UPDATE annotations SET is_unreadable = TRUE WHERE id = ?", [id]).map(drop)
 }
 
 pub(crate) fn claimed_by(db: &Connection, agent: &AgentId) -> Result<Vec<Annotation>> {
@@ -237,7 +280,7 @@ pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<Ann
     db.run(
         "INSERT INTO annotations (id, project_id, session_id, kind, status, created_at, queued_at, queue_position,
          brief, misplaced, subject, original_text, first_bootstrap, last_bootstrap, follows, page, is_snapshot_due)
-         VALUES (?1, ?2, ?3, ?4, 'pending', ?5, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, ?12, ?13, ?4 = 'edit')",
+         VALUES (?1, ?2, ?3, ?4, 'pending', ?5, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, ?12, ?13, TRUE)",
         params![
             id,
             new.project_id,
@@ -346,7 +389,7 @@ pub(crate) fn relocate(
     let (db, number) = (change.db, annotation.number);
     let arrives = annotation.status.is_open() && annotation.project_id != *project;
     db.run(
-        "UPDATE annotations SET project_id = ?, session_id = ?, subject = ?, is_snapshot_due = ? AND kind = 'edit'
+        "UPDATE annotations SET project_id = ?, session_id = ?, subject = ?, is_snapshot_due = ?
          WHERE number = ?",
         params![project, session, Subject::of(content).element, arrives, number],
     )?;

@@ -3,16 +3,19 @@
 mod anchor;
 pub(crate) mod annotations;
 pub(crate) mod calls;
+pub(crate) mod checks;
 pub(crate) mod dispatch;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;
 mod opening;
 pub(crate) mod origins;
+pub(crate) mod pins;
 pub(crate) mod projects;
 pub(crate) mod prune;
 pub(crate) mod replies;
 pub(crate) mod resolutions;
+pub(crate) mod scans;
 pub(crate) mod sessions;
 pub(crate) mod settings;
 pub(crate) mod shelves;
@@ -37,7 +40,7 @@ use crate::{Clock, Error, Event, Result};
 const READERS: usize = 4;
 /// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
-const CACHED_STATEMENTS: usize = 96;
+const CACHED_STATEMENTS: usize = 128;
 
 pub(crate) struct Store {
     anchor: Anchor,

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::Sql;
+use super::{Sql, scans};
 use crate::{ProjectId, Result};
 
 /// Small enough that an edit which arrives meanwhile is answered in time.
@@ -27,10 +27,13 @@ pub(crate) fn delete(db: &Connection, number: i64) -> Result<()> {
     db.run("DELETE FROM annotations WHERE number = ?", [number]).map(drop)
 }
 
-/// So that no id is handed out which leads nowhere, and no source text outlives its last snapshot.
+/// So that no id is handed out which leads nowhere, and no source text outlives its last annotation.
 pub(crate) fn forget_deleted(db: &Connection) -> Result<()> {
     db.run("DELETE FROM idempotency_keys WHERE annotation_id NOT IN (SELECT id FROM annotations)", [])?;
-    db.run("DELETE FROM file_versions WHERE id NOT IN (SELECT version FROM snapshot_files)", [])?;
+    scans::forget_unused(db)?;
+    let unused = "DELETE FROM file_versions WHERE id NOT IN (SELECT version FROM snapshot_files)
+                  AND NOT EXISTS (SELECT 1 FROM scanned_files WHERE version = id)";
+    db.run(unused, [])?;
     db.run("UPDATE annotations SET follows = NULL WHERE follows NOT IN (SELECT id FROM annotations)", [])
         .map(drop)
 }

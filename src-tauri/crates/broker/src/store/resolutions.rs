@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::Sql;
 use super::values::Diffs;
 use crate::Result;
-use crate::model::Resolution;
+use crate::model::{Evidence, Resolution, Verdict};
 
 /// One without a message keeps the earlier message.
 pub(crate) fn put(db: &Connection, annotation: i64, resolution: &Resolution) -> Result<()> {
@@ -15,8 +15,16 @@ pub(crate) fn put(db: &Connection, annotation: i64, resolution: &Resolution) -> 
          ON CONFLICT DO UPDATE SET message = coalesce(?2, message), evidence = ?3, diffs = ?4",
         params![annotation, message, evidence, Diffs(diffs.clone())],
     )?;
-    db.run("UPDATE annotations SET verdict = ? WHERE number = ?", params![evidence.verdict, annotation])
-        .map(drop)
+    set_verdict(db, annotation, Some(evidence.verdict))
+}
+
+pub(crate) fn set_evidence(db: &Connection, annotation: i64, evidence: &Evidence) -> Result<()> {
+    db.run("UPDATE resolutions SET evidence = ? WHERE annotation = ?", params![evidence, annotation])?;
+    set_verdict(db, annotation, Some(evidence.verdict))
+}
+
+pub(crate) fn evidence(db: &Connection, annotation: i64) -> Result<Option<Evidence>> {
+    db.first("SELECT evidence FROM resolutions WHERE annotation = ?", [annotation], |row| row.get(0))
 }
 
 pub(crate) fn get(db: &Connection, annotation: i64) -> Result<Option<Resolution>> {
@@ -27,5 +35,9 @@ pub(crate) fn get(db: &Connection, annotation: i64) -> Result<Option<Resolution>
 
 pub(super) fn forget(db: &Connection, annotation: i64) -> Result<()> {
     db.run("DELETE FROM resolutions WHERE annotation = ?", [annotation])?;
-    db.run("UPDATE annotations SET verdict = NULL WHERE number = ?", [annotation]).map(drop)
+    set_verdict(db, annotation, None)
+}
+
+fn set_verdict(db: &Connection, annotation: i64, verdict: Option<Verdict>) -> Result<()> {
+    db.run("UPDATE annotations SET verdict = ? WHERE number = ?", params![verdict, annotation]).map(drop)
 }

@@ -37,6 +37,13 @@ pub(crate) struct Browser {
 }
 
 impl Session {
+    /// Whether both show one app: the same origin, served from the same folder.
+    pub fn is_same_app(&self, other: &Self) -> bool {
+        self.browser.origin == other.browser.origin
+            && self.home.project_id == other.home.project_id
+            && self.home.folder == other.home.folder
+    }
+
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get(0)?,
@@ -51,7 +58,7 @@ impl Session {
 }
 
 impl SessionHome {
-    fn folder_text(&self) -> Option<String> {
+    pub(super) fn folder_text(&self) -> Option<String> {
         self.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned())
     }
 }

@@ -1,4 +1,4 @@
-//! Each annotation's candidate files, as they were when it arrived.
+//! The files in which each annotation's element was sought, as they were when it arrived.
 
 use std::sync::Arc;
 
@@ -12,18 +12,34 @@ pub(crate) fn projects_with_due(db: &Connection) -> Result<Vec<ProjectId>> {
     db.all("SELECT DISTINCT project_id FROM annotations WHERE is_snapshot_due", [], |row| row.get(0))
 }
 
-/// Replaces any earlier one.
-pub(crate) fn put(db: &Connection, annotation: i64, snapshot: &Snapshot) -> Result<()> {
+/// Replaces any earlier one. `scan` is that of the project's other files.
+pub(crate) fn put(db: &Connection, annotation: i64, snapshot: &Snapshot, scan: Option<i64>) -> Result<()> {
     db.run("DELETE FROM snapshot_files WHERE annotation = ?", [annotation])?;
     for (name, text) in snapshot {
-        let hash: [u8; 32] = blake3::hash(text.as_bytes()).into();
-        let known = db.first("SELECT id FROM file_versions WHERE hash = ?", [hash], |row| row.get(0))?;
-        let insert = "INSERT INTO file_versions (hash, text) VALUES (?, ?) RETURNING id";
-        let version: i64 =
-            known.map_or_else(|| db.one(insert, params![hash, &**text], |row| row.get(0)), Ok)?;
-        db.run("INSERT INTO snapshot_files VALUES (?, ?, ?)", params![annotation, name, version])?;
+        db.run(
+            "INSERT INTO snapshot_files VALUES (?, ?, ?)",
+            params![annotation, name, version_of(db, text)?],
+        )?;
     }
-    db.run("UPDATE annotations SET is_snapshot_due = FALSE WHERE number = ?", [annotation]).map(drop)
+    let sql = "UPDATE annotations SET is_snapshot_due = FALSE, scan = ? WHERE number = ?";
+    db.run(sql, params![scan, annotation]).map(drop)
+}
+
+/// Stores the text unless it is there already.
+pub(super) fn version_of(db: &Connection, text: &str) -> Result<i64> {
+    let hash: [u8; 32] = blake3::hash(text.as_bytes()).into();
+    if let Some(known) = db.first("SELECT id FROM file_versions WHERE hash = ?", [hash], |row| row.get(0))? {
+        return Ok(known);
+    }
+    let sql = "INSERT INTO file_versions (hash, text) VALUES (?, ?) RETURNING id";
+    db.one(sql, params![hash, text], |row| row.get(0))
+}
+
+/// Empty if it has just been pruned.
+pub(crate) fn text(db: &Connection, version: i64) -> Result<String> {
+    Ok(db
+        .first("SELECT text FROM file_versions WHERE id = ?", [version], |row| row.get(0))?
+        .unwrap_or_default())
 }
 
 /// Empty if it has none.

@@ -4,7 +4,9 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Page, Status, Verdict};
+use crate::model::{
+    Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Page, Pin, Status, Verdict,
+};
 use crate::project::detect::FoundBy;
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, SessionId, Time, json};
@@ -43,7 +45,7 @@ columns!(
 
 // The parser's own message may quote page text, which must stay out of the log.
 columns!(
-    Brief, Content, Diffs, Evidence, Message, Page;
+    Brief, Content, Diffs, Evidence, Message, Page, Pin;
     |record| json::to_text(record);
     |column| serde_json::from_str(column.as_str()?).map_err(|_| FromSqlError::InvalidType)
 );

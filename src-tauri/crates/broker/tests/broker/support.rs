@@ -39,7 +39,12 @@ impl World {
 
     pub fn files(&self) -> Files {
         let at = |name| self.home.path().join(name);
-        Files { store: self.store_path(), call_history: at("calls.db"), audit: at("audit") }
+        Files {
+            store: self.store_path(),
+            call_history: at("calls.db"),
+            audit: at("audit"),
+            crash_marks: at("reading"),
+        }
     }
 
     pub fn stop(&mut self) {

@@ -31,7 +31,8 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
                     by_age.pop_front().inspect(AbortHandle::abort);
                 }
                 let service = TowerToHyperService::new(router.clone());
-                by_age.push_back(connections.spawn(http.serve_connection(TokioIo::new(stream), service)));
+                let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
+                by_age.push_back(connections.spawn(connection));
             }
             Some(_) = connections.join_next() => {}
         }

@@ -1,4 +1,4 @@
-//! The routes that the overlay and the in-page indicator call.
+//! The routes that the overlay and the in-page script call.
 
 mod body;
 mod connections;
@@ -11,7 +11,7 @@ use axum::extract::State;
 use axum::http::header::{HOST, USER_AGENT};
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{MethodRouter, get, post};
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
 use body::WholeBody;
 use extract::{Sender, header_text};
 use redline_broker::model::Kind;
@@ -19,13 +19,17 @@ use redline_broker::{Broker, Grant, PROTOCOL_VERSION, Post};
 use refusal::Refusal;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
 use crate::VERSION;
 
 type Answer = Result<Json<Value>, Refusal>;
 
 pub(crate) async fn serve(listener: TcpListener, broker: Broker) {
-    connections::serve(listener, router(broker)).await;
+    // A WebSocket outlives its HTTP connection's task, and must end when this port closes.
+    let port_closed = CancellationToken::new();
+    let _close_on_drop = port_closed.clone().drop_guard();
+    connections::serve(listener, router(broker).layer(Extension(port_closed))).await;
 }
 
 fn router(broker: Broker) -> Router {
@@ -35,9 +39,13 @@ fn router(broker: Broker) -> Router {
         .route("/v1/sessions/refresh", post(refresh))
         .route("/v1/annotations/edit", annotations(Kind::Edit))
         .route("/v1/annotations/comment", annotations(Kind::Comment))
-        .route("/v1/client.js", get(page::script))
+        .route("/v1/client.js", get(async || page::script(page::CLIENT)))
+        .route("/v1/page/measure.js", get(async || page::script(page::MEASURE)))
         .route("/v1/page/report", post(page::report))
         .route("/v1/page/reply", post(page::reply))
+        .route("/v1/page/pin", post(page::pin))
+        .route("/v1/page/check", post(page::check))
+        .route("/v1/page/socket", get(page::socket))
         .route("/v1/page/states", get(page::states))
         .fallback(async || {
             Refusal::new(

@@ -1,21 +1,41 @@
-//! The in-page indicator, and its own routes.
+//! The in-page script, and its own routes.
 
-use axum::Json;
+use std::time::Duration;
+
 use axum::body::Body;
-use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Query, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
-use redline_broker::{Broker, json};
+use axum::{Extension, Json};
+use redline_broker::{Broker, Credentials, PageWatch, json};
+use serde::Deserialize;
 use serde_json::json;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
 use super::body::WholeBody;
 use super::extract::Sender;
 use super::{Answer, Refusal};
 
-const SCRIPT: &str = include_str!("../../page/client.js");
+/// Both are built from `page/`.
+pub(super) const CLIENT: &str = include_str!("../../assets/client.js");
+pub(super) const MEASURE: &str = include_str!("../../assets/measure.js");
+/// A page sends nothing on its socket but the reason for closing it.
+const SOCKET_BUFFER_BYTES: usize = 1024;
+/// The code with which a page closes its socket when its tab is about to load the app again.
+const RELOADING: u16 = 4000;
+const SEND_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(super) async fn script() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/javascript; charset=utf-8"), (CACHE_CONTROL, "no-cache")], SCRIPT)
+#[derive(Deserialize)]
+pub(super) struct Connecting {
+    page: Option<String>,
+    /// A WebSocket cannot send it as a header.
+    token: Option<String>,
+}
+
+pub(super) fn script(code: &'static str) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/javascript; charset=utf-8"), (CACHE_CONTROL, "no-cache")], code)
 }
 
 pub(super) async fn report(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
@@ -28,13 +48,59 @@ pub(super) async fn reply(State(broker): State<Broker>, Sender(sender): Sender, 
     Ok(Json(json!({ "ok": true })))
 }
 
-/// One line of JSON now, and another at each change. `EventSource` cannot send a token.
+pub(super) async fn pin(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
+    broker.pin_from_page(&sender, &body.bytes).await?;
+    Ok(Json(json!({ "ok": true })))
+}
+
+pub(super) async fn check(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
+    broker.check_from_page(&sender, &body.bytes).await?;
+    Ok(Json(json!({ "ok": true })))
+}
+
+/// A page's states and tasks. A socket does not count against a browser's six connections to one host.
+pub(super) async fn socket(
+    State(broker): State<Broker>,
+    Extension(port_closed): Extension<CancellationToken>,
+    Sender(sender): Sender,
+    Query(Connecting { page, token }): Query<Connecting>,
+    upgrade: WebSocketUpgrade,
+) -> Result<impl IntoResponse, Refusal> {
+    // With an id it counts towards the bound on pages.
+    let watch = broker.watch_page(&Credentials { token, ..sender }, Some(page.unwrap_or_default())).await?;
+    let upgrade = upgrade.read_buffer_size(SOCKET_BUFFER_BYTES).max_message_size(SOCKET_BUFFER_BYTES);
+    Ok(upgrade.max_frame_size(SOCKET_BUFFER_BYTES).on_upgrade(async move |socket| {
+        port_closed.run_until_cancelled(forward(watch, socket)).await;
+    }))
+}
+
+async fn forward(mut watch: PageWatch, mut socket: WebSocket) {
+    loop {
+        let message = tokio::select! {
+            message = watch.next() => message,
+            received = socket.recv() => {
+                if matches!(received, Some(Ok(Message::Close(Some(frame)))) if frame.code == RELOADING) {
+                    watch.end_for_reload();
+                }
+                return;
+            }
+        };
+        let Ok(Some(message)) = message else { return };
+        let sent = timeout(SEND_TIMEOUT, socket.send(Message::text(json::to_text(&message)))).await;
+        if !matches!(sent, Ok(Ok(()))) {
+            return;
+        }
+    }
+}
+
+/// The same as lines of JSON, for a page whose content security policy allows no socket.
 pub(super) async fn states(
     State(broker): State<Broker>,
     Sender(sender): Sender,
+    Query(Connecting { page, .. }): Query<Connecting>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let lines = futures_util::stream::unfold(broker.watch_page(&sender).await?, async |mut watch| {
-        Some((watch.next().await.map(|state| json::to_text(&state) + "\n"), watch))
+    let lines = futures_util::stream::unfold(broker.watch_page(&sender, page).await?, async |mut watch| {
+        Some((watch.next().await.transpose()?.map(|message| json::to_text(&message) + "\n"), watch))
     });
     Ok(([(CONTENT_TYPE, "application/x-ndjson"), (CACHE_CONTROL, "no-store")], Body::from_stream(lines)))
 }

@@ -16,11 +16,12 @@ The loop:
 1. watch_edits with claim true takes what waits, or waits for it, and gives all you need; pass its cursor to the \
 next call. get_pending_edits only lists; acknowledge_edit then takes an edit, and get_edit_details has the rest. \
 Leave one that shows claimedBy to that agent.
-2. Change the source in the project's own style, with the token where one is named. sourceContext has the real \
+2. Change the source in the project's own style, with the token or class that the summary names; tailwindClass is \
+only the browser's guess. sourceContext has the real \
 lines. Paths are relative to the \
 repository's root. With scope \"instance\" change only the use at callSite; with \"component\" change the \
 component.
-3. resolve_edit when it is done. Its evidence checks the source: on partial or not_found, make what is \
+3. resolve_edit when it is done. Its evidence is what the running page renders: on partial or not_found, make what is \
 missing and resolve again. If an edit is unclear, ask with reply_to_edit; watch_edits returns it when the user \
 answers. dismiss_edit with a reason if you will not do it.
 
@@ -85,7 +86,7 @@ static CATALOG: LazyLock<Vec<(ToolName, Tool)>> = LazyLock::new(|| {
             ToolName::ResolveEdit,
             writes(
                 "resolve_edit",
-                "Mark edits as done, after you have changed the source. The evidence says whether the source has the change.",
+                "Mark edits as done, after you have changed the source. The evidence says what the running page now renders.",
                 vec![input::<Ids>(), input::<Message>(), project(), input::<Root>()],
             ),
         ),
