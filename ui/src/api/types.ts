@@ -72,7 +72,11 @@ export type Evidence = { verdict: Verdict, files: Array<string>, missing: Array<
 /**
  * Why some of it could not be judged.
  */
-note?: string, };
+note?: string, 
+/**
+ * These three are absent from verdicts of releases that read the source, and from an answer that is cut.
+ */
+observed?: Array<Observed>, alsoChanged?: number, errors?: Array<string>, };
 
 export type FileDiff = { file: string, 
 /**
@@ -101,6 +105,12 @@ export type Message = { author: Author, text: string, at: Time, };
 export type MoveIntent = { operationId: string, classification: Classification, interactionMode: InteractionMode, subject: Anchor, from: Place, to: Place, visualDelta?: VisualDelta, layoutPrescription?: LayoutPrescription, confidence: Confidence, reasons: Array<string>, };
 
 export type MovePlan = { operations: Array<MoveIntent>, affectedContainers: Array<Anchor>, orderingConstraints: Array<string>, notes: Array<string>, };
+
+export type Observed = { property: string, asked: string, 
+/**
+ * Null if no page was connected when the edit arrived.
+ */
+before: string | null, now: string, };
 
 export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, 
 /**
@@ -149,6 +159,10 @@ export type Row = { id: AnnotationId, status: Status, createdAt: Time,
  * The nearest component, or else the element's tag.
  */
 component: string, topic: Topic, change: string, source: Source | null, claimedBy: string | null, verdict: Verdict | null, 
+/**
+ * The verdict is from a release that read the source and did not measure the page.
+ */
+isFromSource: boolean, 
 /**
  * What the agent said when it resolved it.
  */

@@ -25,6 +25,8 @@ CREATE TABLE scans (
     is_whole INTEGER NOT NULL
 ) STRICT;
 
+CREATE INDEX scans_by_app ON scans (project_id, folder);
+
 -- A row only where a scan differs from the one before it. A scan's files are the newest rows up to it.
 CREATE TABLE scanned_files (
     project_id TEXT NOT NULL REFERENCES projects,

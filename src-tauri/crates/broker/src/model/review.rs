@@ -52,6 +52,8 @@ pub struct Row {
     pub source: Option<Source>,
     pub claimed_by: Option<String>,
     pub verdict: Option<Verdict>,
+    /// The verdict is from a release that read the source and did not measure the page.
+    pub is_from_source: bool,
     /// What the agent said when it resolved it.
     pub message: Option<String>,
     /// What an agent asked, until the user answers.

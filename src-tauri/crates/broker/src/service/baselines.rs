@@ -152,6 +152,10 @@ impl Broker {
             self.0.verifier.wait_for_pin(&annotation.id).await;
         }
         let kept = self.0.store.write(move |change| {
+            // A scan is stored as its difference from the last. If that was just pruned, the batch is read again.
+            if scans::latest(change.db, &project, &batch.app_folder)? != batch.last_scan {
+                return Ok(true);
+            }
             let scan = reading.scan.map(|update| scans::add(change.db, &project, &batch.app_folder, &update));
             let scan = scan.transpose()?;
             for ((annotation, _), baseline) in batch.due.iter().zip(reading.baselines) {
@@ -168,6 +172,7 @@ struct Batch {
     root: Option<PathBuf>,
     app_folder: String,
     due: Vec<(Annotation, Option<SourceQuery>)>,
+    last_scan: Option<i64>,
     known: KnownFiles,
 }
 
@@ -190,7 +195,8 @@ impl Batch {
             }
         }
         let (root, known) = (projects::get(db, project)?.root, scans::latest_files(db, project, &folder)?);
-        Ok(Some(Self { root: root.map(PathBuf::from), app_folder: folder, due, known }))
+        let last_scan = scans::latest(db, project, &folder)?;
+        Ok(Some(Self { root: root.map(PathBuf::from), app_folder: folder, due, last_scan, known }))
     }
 
     fn read_files(&self, root: &Path, marks: &CrashMarks) -> Reading {

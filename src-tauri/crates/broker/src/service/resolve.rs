@@ -29,15 +29,17 @@ impl Broker {
         let changes = self.0.verifier.changed_files(workplaces).await?;
 
         // The checks are stored with the status, so that they stay due whatever happens next.
-        let closing = caller.clone();
+        let (closing, verifier) = (caller.clone(), self.0.verifier.clone());
         let closed = self.0.store.write(move |change| {
             let (mut results, mut due) = (Vec::new(), Vec::new());
+            let pages = verifier.connected_pages(change.db)?;
             for id in ids.iter() {
                 let result = apply_one(change, &closing, id, &action)?;
                 if result.error.is_none() {
                     let annotation = closing.annotation(change.db, id)?;
                     let message = action.note().map(|(_, message)| message);
-                    due.extend(verify::begin(change, &annotation, changes.get(&annotation.id), message)?);
+                    let changes = changes.get(&annotation.id);
+                    due.extend(verify::begin(change, &annotation, changes, message, &pages)?);
                 }
                 results.push(result);
             }

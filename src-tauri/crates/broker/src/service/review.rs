@@ -162,6 +162,7 @@ fn row(db: &Connection, user: &Caller, annotation: Annotation) -> Result<Row> {
         change,
         source: annotation.brief.source,
         verdict: resolution.as_ref().map(|resolution| resolution.evidence.verdict),
+        is_from_source: resolution.as_ref().is_some_and(|resolution| resolution.evidence.observed.is_none()),
         message: resolution.and_then(|resolution| Some(clip(&resolution.message?, MESSAGE_CHARS))),
         question: annotation.last_reply.filter(|_| annotation.awaits_answer).map(|question| question.text),
         sent_again: annotation.sent_again_at.is_some(),

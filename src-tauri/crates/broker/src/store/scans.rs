@@ -51,6 +51,11 @@ pub(crate) fn add(db: &Connection, project: &ProjectId, folder: &str, update: &S
     Ok(scan)
 }
 
+pub(crate) fn latest(db: &Connection, project: &ProjectId, folder: &str) -> Result<Option<i64>> {
+    let sql = "SELECT number FROM scans WHERE project_id = ? AND folder = ? ORDER BY number DESC LIMIT 1";
+    db.first(sql, params![project, folder], |row| row.get(0))
+}
+
 pub(crate) fn latest_files(db: &Connection, project: &ProjectId, folder: &str) -> Result<KnownFiles> {
     files_up_to(db, project, folder, i64::MAX)
 }

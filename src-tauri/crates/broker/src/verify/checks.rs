@@ -15,11 +15,13 @@ use crate::store::checks::{self, DueCheck};
 use crate::store::pins::{self, Pinned};
 use crate::store::sessions::{self, Session};
 use crate::store::{Change, resolutions};
-use crate::{Event, Result, SessionId, Time};
+use crate::{Error, Event, Result, SessionId, Time, json};
 
 /// As many as one call can resolve.
 const MAX_OFFERED: u32 = 200;
 const MAX_OTHER_EDITS: u32 = 50;
+/// Each check of a task repeats the other edits' locators, so one of an absurd size is left out.
+const MAX_OTHER_LOCATOR_BYTES: usize = 8 * 1024;
 const MAX_LATER_EDITS: u32 = 10;
 
 /// Stores an agent's resolution as unchecked. Returns the number of the check to make now, if there is one.
@@ -28,15 +30,19 @@ pub(crate) fn begin(
     annotation: &Annotation,
     changes: Option<&Arc<Changes>>,
     message: Option<&str>,
+    connected: &ConnectedPages,
 ) -> Result<Option<i64>> {
-    // With no word from the files, any of them may have just been saved.
-    let unread = Changes { saved_at: Some(Time::now()), ..Changes::default() };
+    let unread = Changes::unread(false);
     let changes = changes.map_or(&unread, Arc::as_ref);
     let is_measurable = !edit::asks(&annotations::content(change.db, annotation)?).is_empty();
-    let note = match (is_measurable, changes.is_in_other_worktree) {
-        (false, _) => verdict::NOTHING_TO_MEASURE,
-        (true, true) => verdict::OTHER_WORKTREE,
-        (true, false) => verdict::NO_PAGE,
+    let note = if !is_measurable {
+        verdict::NOTHING_TO_MEASURE
+    } else if changes.is_in_other_worktree {
+        verdict::OTHER_WORKTREE
+    } else if connected.showing(&sessions::get(change.db, &annotation.session_id)?).is_empty() {
+        verdict::NO_PAGE
+    } else {
+        verdict::NO_ANSWER
     };
     let evidence = Evidence { files: changes.files.clone(), ..verdict::unknown(note) };
     let resolution =
@@ -50,7 +56,25 @@ pub(crate) fn begin(
     Ok(if changes.is_in_other_worktree { None } else { Some(number) })
 }
 
+/// Each connected page's session, by the page's key.
+pub(crate) struct ConnectedPages(HashMap<u64, Session>);
+
+impl ConnectedPages {
+    /// The keys of those that show the same app as `own`.
+    fn showing(&self, own: &Session) -> Vec<u64> {
+        self.0.iter().filter(|(_, session)| session.is_same_app(own)).map(|(page, _)| *page).collect()
+    }
+}
+
 impl Verifier {
+    pub fn connected_pages(&self, db: &Connection) -> Result<ConnectedPages> {
+        let mut connected = HashMap::new();
+        for (page, session) in self.pages.sessions() {
+            connected.extend(sessions::find(db, session.as_str())?.map(|session| (page, session)));
+        }
+        Ok(ConnectedPages(connected))
+    }
+
     /// Returns once each check is made or no page can make it, and at `deadline` at the latest.
     pub async fn check(&self, numbers: Vec<i64>, deadline: Instant) -> Result<()> {
         let mut changes = self.pages.changes();
@@ -87,21 +111,18 @@ impl Verifier {
         due: impl FnOnce(&Connection) -> Result<Vec<DueCheck>> + Send + 'static,
         is_late: bool,
     ) -> Result<Vec<DueCheck>> {
-        let Self { pages, events, .. } = self.clone();
+        let verifier = self.clone();
         let offered = self.store.read(move |db| {
-            let mut connected = HashMap::new();
-            for (page, session) in pages.sessions() {
-                connected.extend(sessions::find(db, session.as_str())?.map(|session| (page, session)));
-            }
+            let Self { pages, events, .. } = &verifier;
+            let connected = verifier.connected_pages(db)?;
             let (mut under_way, mut by_page) = (Vec::new(), HashMap::<u64, Vec<Check>>::new());
             let mut pinned = HashMap::new();
             for check in due(db)? {
                 let own = sessions::get(db, &check.session)?;
-                let able = connected.iter().filter(|(_, session)| session.is_same_app(&own));
-                match pages.assign(&check, &able.map(|(page, _)| *page).collect::<Vec<_>>()) {
+                match pages.assign(&check, &connected.showing(&own)) {
                     Assignment::New { page, is_first } => {
                         if !pinned.contains_key(&own.id) {
-                            pinned.insert(own.id.clone(), pins::newest(db, &own.id, MAX_OTHER_EDITS)?);
+                            pinned.insert(own.id.clone(), other_edits(db, &own.id)?);
                         }
                         let task = for_page(db, &check, &pinned[&own.id], is_late || !is_first)?;
                         by_page.entry(page).or_default().extend(task);
@@ -112,7 +133,7 @@ impl Verifier {
                 }
             }
             for (page, checks) in by_page {
-                let session = &connected[&page];
+                let session = &connected.0[&page];
                 pages.send(
                     page,
                     Task::Check { checks, open: annotations::open_ids(db, &session.id, MAX_OFFERED)? },
@@ -142,7 +163,7 @@ impl Verifier {
         let is_due = self.store.write(move |change| {
             let Some((check, annotation)) = find_due(change.db, number)? else { return Ok(false) };
             if !sessions::get(change.db, &check.session)?.is_same_app(&sender) {
-                return Ok(true);
+                return Err(Error::NotFound("This page's app has no check with that number.".to_owned()));
             }
             let content = annotations::content(change.db, &annotation)?;
             let replaced = replaced_properties(change.db, &annotation, &content)?;
@@ -161,7 +182,7 @@ impl Verifier {
             self.pages.note_unable(&page_id, number);
             self.offer(move |db| Ok(Vec::from_iter(checks::find(db, number)?)), true).await?;
         } else {
-            self.pages.forget(number);
+            self.pages.note_done(number);
         }
         // The pill says whether a check is under way, which the store does not hold.
         let _ = self.events.send(Event::Changed(own.home.project_id));
@@ -184,6 +205,12 @@ fn keep_evidence(change: &mut Change<'_>, annotation: &Annotation, evidence: Evi
         change.publish(Event::NeedsUser(annotation.id.clone()));
     }
     Ok(())
+}
+
+fn other_edits(db: &Connection, session: &SessionId) -> Result<Vec<Pinned>> {
+    let mut pinned = pins::newest(db, session, MAX_OTHER_EDITS)?;
+    pinned.retain(|other| json::size(&other.pin.target) <= MAX_OTHER_LOCATOR_BYTES);
+    Ok(pinned)
 }
 
 /// `pinned` are the latest edits of the same tab.

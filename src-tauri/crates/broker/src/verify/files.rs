@@ -20,6 +20,8 @@ use crate::{AnnotationId, Result, Time};
 /// A walk of a huge repository is cut short here. It has passed the files near the app by then.
 const WALK_TIMEOUT: Duration = Duration::from_millis(1500);
 const FILES_TIMEOUT: Duration = Duration::from_millis(3000);
+/// A comparison stops this long before the deadline, so that what it has found is not lost.
+const DIFF_TIME: Duration = Duration::from_millis(500);
 const MAX_DIFF_BYTES: usize = 64 * 1024;
 
 pub(crate) struct Roots {
@@ -51,6 +53,13 @@ pub(crate) struct Changes {
     pub is_in_other_worktree: bool,
 }
 
+impl Changes {
+    /// With no word from the files, any of them may have just been saved.
+    pub(super) fn unread(is_in_other_worktree: bool) -> Self {
+        Self { saved_at: Some(Time::now()), is_in_other_worktree, ..Self::default() }
+    }
+}
+
 /// What the annotations of one call share.
 struct Search {
     deadline: Instant,
@@ -59,7 +68,7 @@ struct Search {
 }
 
 impl Verifier {
-    /// Leaves out those whose files gave no answer in time.
+    /// Names no files for those whose files gave no answer in time.
     pub async fn changed_files(
         &self,
         workplaces: Vec<Workplace>,
@@ -73,10 +82,13 @@ impl Verifier {
                 found.insert(id.clone(), Arc::clone(changes));
                 continue;
             }
-            let Ok(changes) = timeout_at(deadline, self.changes(&workplace, &mut search)).await else {
-                break;
-            };
-            let changes = Arc::new(changes?);
+            let mut changes = Changes::unread(workplace.roots.worktree.is_some());
+            if Instant::now() < deadline
+                && let Ok(read) = timeout_at(deadline, self.changes(&workplace, &mut search)).await
+            {
+                changes = read?;
+            }
+            let changes = Arc::new(changes);
             search.by_scan.extend(scan.map(|scan| (scan, Arc::clone(&changes))));
             found.insert(id.clone(), changes);
         }
@@ -101,7 +113,7 @@ impl Verifier {
         let annotation = workplace.annotation.clone();
         let scan = self.store.read(move |db| scans::of(db, &annotation)).await?;
         let (own_root, served) = (root.to_owned(), workplace.roots.served.clone());
-        let deadline = search.deadline.into_std();
+        let deadline = (search.deadline - DIFF_TIME).into_std();
         let compare = move || {
             let served = if served == own_root { None } else { Some(Tree::on_disk(&served)) };
             Ok(scan::compare(&Tree::on_disk(&own_root), served.as_ref(), &listing, &scan, deadline))

@@ -45,8 +45,15 @@ struct Page {
 
 struct Asked {
     check: i64,
-    /// `None` once the page has said that it cannot.
-    since: Option<Instant>,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Since(Instant),
+    Unable,
+    /// A read that began before the verdict was stored still finds the check due, and must not offer it again.
+    Done,
 }
 
 pub(super) enum Assignment {
@@ -56,7 +63,7 @@ pub(super) enum Assignment {
         is_first: bool,
     },
     UnderWay,
-    /// Every page that could make it has tried, if there is any.
+    /// It is made, or every page that could make it has tried.
     NoPage,
 }
 
@@ -107,19 +114,23 @@ impl Pages {
     /// Chooses among `able` a page that has not tried `check`. The edit's own tab goes first, as only it has the user's state.
     pub fn assign(&self, check: &DueCheck, able: &[u64]) -> Assignment {
         let mut state = self.state.lock();
-        let tries: Vec<Option<Instant>> = state.pages.iter().filter_map(|page| page.try_at(check)).collect();
-        if tries.iter().flatten().any(|since| since.elapsed() < SECOND_PAGE_DELAY) {
+        let tries: Vec<Progress> = state.pages.iter().filter_map(|page| page.progress(check)).collect();
+        if tries.contains(&Progress::Done) {
+            return Assignment::NoPage;
+        }
+        let latest_start = tries.iter().filter_map(|progress| progress.start()).max();
+        if latest_start.is_some_and(|start| start.elapsed() < SECOND_PAGE_DELAY) {
             return Assignment::UnderWay;
         }
         let untried =
-            state.pages.iter_mut().filter(|page| able.contains(&page.key) && page.try_at(check).is_none());
+            state.pages.iter_mut().filter(|page| able.contains(&page.key) && page.progress(check).is_none());
         match untried.max_by_key(|page| page.session == check.session) {
             Some(page) => {
-                let asked = Asked { check: check.number, since: Some(Instant::now()) };
+                let asked = Asked { check: check.number, progress: Progress::Since(Instant::now()) };
                 page.asked.insert(check.annotation.clone(), asked);
                 Assignment::New { page: page.key, is_first: tries.is_empty() }
             }
-            None if tries.iter().any(Option::is_some) => Assignment::UnderWay,
+            None if latest_start.is_some() => Assignment::UnderWay,
             None => Assignment::NoPage,
         }
     }
@@ -132,31 +143,45 @@ impl Pages {
 
     pub fn note_unable(&self, page_id: &str, check: i64) {
         for page in self.state.lock().pages.iter_mut().filter(|page| page.id == page_id) {
-            page.asked.values_mut().filter(|asked| asked.check == check).for_each(|asked| asked.since = None);
+            page.set_progress(check, Progress::Unable);
         }
         self.changes.send_replace(());
     }
 
-    pub fn forget(&self, check: i64) {
+    pub fn note_done(&self, check: i64) {
         for page in &mut self.state.lock().pages {
-            page.asked.retain(|_, asked| asked.check != check);
+            page.set_progress(check, Progress::Done);
         }
         self.changes.send_replace(());
     }
 
     pub fn is_checking(&self, id: &AnnotationId) -> bool {
-        self.state
-            .lock()
-            .pages
-            .iter()
-            .any(|page| page.asked.get(id).is_some_and(|asked| asked.since.is_some()))
+        let state = self.state.lock();
+        let mut tries = state.pages.iter().filter_map(|page| page.asked.get(id));
+        tries.any(|asked| asked.progress.start().is_some())
     }
 }
 
 impl Page {
     /// `None` if it was never asked for this check.
-    fn try_at(&self, check: &DueCheck) -> Option<Option<Instant>> {
+    fn progress(&self, check: &DueCheck) -> Option<Progress> {
         let asked = self.asked.get(&check.annotation)?;
-        if asked.check == check.number { Some(asked.since) } else { None }
+        if asked.check == check.number { Some(asked.progress) } else { None }
+    }
+
+    fn set_progress(&mut self, check: i64, progress: Progress) {
+        if let Some(asked) = self.asked.values_mut().find(|asked| asked.check == check) {
+            asked.progress = progress;
+        }
+    }
+}
+
+impl Progress {
+    /// `None` once the page has answered.
+    fn start(self) -> Option<Instant> {
+        match self {
+            Self::Since(start) => Some(start),
+            Self::Unable | Self::Done => None,
+        }
     }
 }

@@ -77,7 +77,9 @@ impl Verifier {
             if !sessions::get(change.db, &annotation.session_id)?.is_same_app(&sender) {
                 return Err(not_this_apps());
             }
+            // Once it is closed, the page may show the agent's work and not what came before.
             if let Some(pin) = pin
+                && annotation.status.is_open()
                 && pins::put(change.db, annotation.number, &pin)?
             {
                 let mut content = annotations::content(change.db, &annotation)?;

@@ -19,7 +19,7 @@ pub(super) const NO_ANSWER: &str =
     "Not checked: the page has not answered yet. Its answer will be added to the edit's details.";
 pub(super) const OTHER_WORKTREE: &str = "Not checked: the work is in a worktree that the page does not serve. It will be \
     checked when the page is opened with the change.";
-const REPLACED: &str = "Not checked: a later edit of this element asks for something else.";
+const DELETED_LATER: &str = "Not checked: a later edit deletes this element.";
 
 /// `replaced` are the properties for which a later edit of the element asks for another value.
 pub(super) fn judge(
@@ -33,7 +33,7 @@ pub(super) fn judge(
     let not_found = |missing: String| Evidence { missing: vec![missing], ..Evidence::new(Verdict::NotFound) };
     let evidence = match finding {
         Finding::Measured { readings, also_changed } => measured(content, readings, *also_changed, replaced),
-        Finding::Lost if replaced.iter().any(|property| property == PRESENCE) => unknown(REPLACED),
+        Finding::Lost if replaced.iter().any(|property| property == PRESENCE) => unknown(DELETED_LATER),
         Finding::Lost => not_found(format!(
             "the <{}> is no longer on the page",
             inline(&content.element.tag_name, VALUE_CHARS)
@@ -63,7 +63,10 @@ fn measured(content: &Content, readings: &[Reading], also_changed: u32, replaced
         if reading.is_met {
             met += 1;
         } else if replaced.iter().any(|later| later == property) {
-            note.get_or_insert_with(|| REPLACED.to_owned());
+            let property = quote(property, VALUE_CHARS);
+            note.get_or_insert(format!(
+                "Not checked: a later edit of this element asks for another {property}."
+            ));
         } else if missing.len() < MAX_LISTED {
             missing.push(describe(reading));
         }
@@ -123,5 +126,113 @@ fn why_unable(obstacle: Obstacle) -> &'static str {
         Obstacle::NotLoaded => {
             "Not checked: a fresh copy of the page did not load. It will be checked when the page is next open."
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn asking(properties: &[&str]) -> Content {
+        let change = |property| json!({ "cssProperty": property, "cssValue": "24px", "tailwindClass": "" });
+        let changes: Value = properties.iter().map(change).collect();
+        serde_json::from_value(json!({ "changes": changes })).unwrap()
+    }
+
+    fn rendering(values: &[(&str, &str)], also_changed: u32) -> Finding {
+        let reading = |&(property, now): &(&str, &str)| Reading {
+            property: property.to_owned(),
+            asked: "24px".to_owned(),
+            now: now.to_owned(),
+            is_met: now == "24px",
+        };
+        Finding::Measured { readings: values.iter().map(reading).collect(), also_changed }
+    }
+
+    #[track_caller]
+    fn check(evidence: Evidence, verdict: Verdict, missing: &[&str], note: Option<&str>) {
+        assert_eq!((evidence.verdict, evidence.note.as_deref()), (verdict, note));
+        assert_eq!(evidence.missing, missing);
+    }
+
+    #[test]
+    fn the_verdict_counts_what_is_met() {
+        let judged = |gap, top| {
+            judge(&asking(&["gap", "top"]), &rendering(&[("gap", gap), ("top", top)], 0), &[], &[])
+        };
+        let [gap, top] = ["gap: asked 24px, renders 8px", "top: asked 24px, renders 0px"];
+        check(judged("24px", "24px"), Verdict::Matched, &[], None);
+        check(judged("24px", "0px"), Verdict::Partial, &[top], None);
+        check(judged("8px", "0px"), Verdict::NotFound, &[gap, top], None);
+    }
+
+    #[test]
+    fn others_that_changed_count_only_against_one_instance() {
+        let judged = |scope, now, others| {
+            judge(&Content { scope, ..asking(&["gap"]) }, &rendering(&[("gap", now)], others), &[], &[])
+        };
+        let (instance, too_many) =
+            (Some(Scope::Instance), "asked for this instance only, but 2 other elements changed too");
+        check(judged(instance, "24px", 2), Verdict::Partial, &[too_many], None);
+        check(judged(instance, "24px", 0), Verdict::Matched, &[], None);
+        check(judged(instance, "8px", 2), Verdict::NotFound, &["gap: asked 24px, renders 8px"], None);
+        for scope in [None, Some(Scope::Component)] {
+            let evidence = judged(scope, "24px", 2);
+            assert_eq!((evidence.verdict, evidence.also_changed), (Verdict::Matched, Some(2)));
+        }
+    }
+
+    #[test]
+    fn a_property_that_was_not_measured_is_never_matched() {
+        let judged = |values| judge(&asking(&["gap", "top"]), &rendering(values, 0), &[], &[]);
+        let note = Some(r#"Not checked: the page cannot measure "top"."#);
+        check(judged(&[("gap", "24px"), ("left", "24px")]), Verdict::Unknown, &[], note);
+        check(judged(&[("gap", "8px")]), Verdict::NotFound, &["gap: asked 24px, renders 8px"], note);
+        check(judged(&[]), Verdict::Unknown, &[], note);
+    }
+
+    #[test]
+    fn what_a_later_edit_replaces_is_not_missing() {
+        let judged =
+            |asked, finding, replaced: &str| judge(&asking(asked), &finding, &[], &[replaced.to_owned()]);
+        let both = || rendering(&[("gap", "32px"), ("top", "24px")], 0);
+        let note = Some(r#"Not checked: a later edit of this element asks for another "gap"."#);
+        check(judged(&["gap"], both(), "gap"), Verdict::Unknown, &[], note);
+        check(judged(&["gap", "top"], both(), "gap"), Verdict::Matched, &[], note);
+        check(judged(&["top"], both(), "top"), Verdict::Matched, &[], None);
+        check(judged(&["gap"], Finding::Lost, PRESENCE), Verdict::Unknown, &[], Some(DELETED_LATER));
+    }
+
+    #[test]
+    fn a_lost_element_or_a_broken_page_is_not_found_with_bounded_errors() {
+        let mut content = asking(&["gap"]);
+        content.element.tag_name = "nav".to_owned();
+        let lost = judge(&content, &Finding::Lost, &[], &[]);
+        check(lost, Verdict::NotFound, &["the <nav> is no longer on the page"], None);
+
+        let mut errors = vec!["x".repeat(1000); 10];
+        errors[0] = "Oops\n\u{1b}[2J".to_owned();
+        let broken = judge(&content, &Finding::Broken, &errors, &[]);
+        let kept = broken.errors.clone().unwrap();
+        assert_eq!((kept.len(), kept[1].chars().count()), (MAX_ERRORS, ERROR_CHARS));
+        check(broken, Verdict::NotFound, &[r"the page is broken: Oops\n\u{1b}[2J"], None);
+    }
+
+    #[test]
+    fn text_and_deletions_are_told_in_words() {
+        let judged = |content, property| {
+            judge(
+                &serde_json::from_value(content).unwrap(),
+                &rendering(&[(property, "\"Buy\"")], 0),
+                &[],
+                &[],
+            )
+        };
+        let text = judged(json!({ "textChange": { "originalText": "Buy", "newText": "24px" } }), TEXT);
+        check(text, Verdict::NotFound, &[r#"text: asked "24px", renders "\"Buy\"""#], None);
+        let deletion = judged(json!({ "deleted": true }), PRESENCE);
+        check(deletion, Verdict::NotFound, &["asked to delete it, and it still renders"], None);
     }
 }

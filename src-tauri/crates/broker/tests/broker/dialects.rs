@@ -14,14 +14,14 @@ async fn a_summary_is_one_line_that_says_what_to_do() {
     let padding = json!({ "cssProperty": "padding-inline", "cssValue": "24px", "tailwindClass": "px-6" });
     let text = json!({ "originalText": "Buy", "newText": "Say \"yes\"\nnow" });
     for (fields, summary) in [
-        (json!({ "changes": [padding] }), r#"<button> "Buy": padding-inline 24px (px-6)"#),
+        (json!({ "changes": [padding] }), r#"<button> "Buy": padding-inline 24px"#),
         (
             json!({ "changes": styles(&[("color", "red"), ("background", "")]) }),
             r#"<button> "Buy": color red"#,
         ),
         (
             json!({ "changes": [padding], "textChange": text }),
-            r#"<button> "Buy": text → "Say \"yes\"\nnow"; padding-inline 24px (px-6)"#,
+            r#"<button> "Buy": text → "Say \"yes\"\nnow"; padding-inline 24px"#,
         ),
         (json!({ "moveChange": flat_move("#cart") }), r#"<button> "Buy": move after #cart in #nav"#),
         (json!({ "changes": [padding], "deleted": true }), r#"<button> "Buy": delete this element"#),

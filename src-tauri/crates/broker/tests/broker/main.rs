@@ -2,13 +2,17 @@
 #![cfg(test)]
 
 mod calls;
+mod changed_files;
+mod checks;
 mod claims;
+mod crash_marks;
 mod dialects;
 mod export;
 mod properties;
 mod prune;
 mod resends;
 mod review;
+mod stand_in;
 mod store;
 mod support;
 mod tokens;

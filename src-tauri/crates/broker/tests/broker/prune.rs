@@ -3,6 +3,7 @@ use std::time::Duration;
 use redline_broker::{Action, Post, check_store};
 use serde_json::json;
 
+use crate::stand_in::StandIn;
 use crate::support::*;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -61,4 +62,37 @@ async fn more_than_one_batch_is_counted_and_deleted() {
         assert_eq!(world.broker().prune(&user, 0, dry_run).await.unwrap().deleted, 1099);
         assert_eq!(check_store(&world.store_path()).unwrap(), left);
     }
+}
+
+#[tokio::test]
+async fn pins_checks_and_scans_go_with_their_last_annotation() {
+    let world = World::new();
+    let (root, page, user) = (world.project("shop"), world.page("shop").await, world.user());
+    let agent = world.agent_in(&page).await;
+    let write = |name: &str, text: &str| std::fs::write(root.join("src").join(name), text).unwrap();
+    let tab = StandIn::connect(&world, &page, "tab").await;
+    let mut ids = Vec::new();
+    write("steady.css", "a {}\n");
+    for name in ["first", "second"] {
+        write("theme.css", &format!(".{name} {{}}\n"));
+        ids.push(world.send(&page, &padding(name, "24px")).await);
+        tab.pin(ids.last().unwrap(), "16px").await.unwrap();
+        world.details(ids.last().unwrap()).await;
+    }
+    drop(tab);
+    let counts = || ["pins", "checks", "scans"].map(|table| world.count(table));
+    world.resolve(&agent, &ids[0]).await;
+    assert_eq!(counts(), [2, 1, 2]);
+    world.broker().prune(&user, 0, false).await.unwrap();
+    assert_eq!(counts(), [1, 0, 1]);
+
+    // The second scan was stored as its difference from the first.
+    write("theme.css", ".third {}\n");
+    assert_eq!(world.resolve(&agent, &ids[1]).await.files, ["src/theme.css"]);
+    let diffs = world.broker().resolution(ids[1].clone()).await.unwrap().unwrap().diffs;
+    assert!(diffs[0].hunks.contains("-.second {}\n+.third {}"), "{diffs:?}");
+
+    world.broker().prune(&user, 0, false).await.unwrap();
+    assert_eq!(counts(), [0; 3]);
+    assert_eq!(["scanned_files", "file_versions"].map(|table| world.count(table)), [0; 2]);
 }

@@ -1,9 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use redline_broker::model::{Details, Kind, OutcomeItem, Summary, Watch};
+use redline_broker::model::{Details, Evidence, Kind, OutcomeItem, Summary, Watch};
 use redline_broker::*;
 use serde_json::{Value, json};
 
@@ -107,6 +108,11 @@ impl World {
         self.broker().caller_in(actor, page.project_id.to_string()).await.unwrap()
     }
 
+    /// An agent that holds no claim for long, as its connection has ended.
+    pub async fn agent_in(&self, page: &Grant) -> Caller {
+        self.caller(Actor::Agent(self.connect("agent").agent()), page).await
+    }
+
     pub fn user(&self) -> Caller {
         self.broker().user()
     }
@@ -117,6 +123,24 @@ impl World {
 
     pub async fn apply(&self, caller: &Caller, id: &str, action: Action) -> OutcomeItem {
         self.broker().apply(caller, vec![id.to_owned()], action).await.unwrap().results.remove(0)
+    }
+
+    pub async fn resolve(&self, agent: &Caller, id: &str) -> Evidence {
+        self.apply(agent, id, RESOLVE).await.evidence.unwrap()
+    }
+
+    pub fn count(&self, table: &str) -> u32 {
+        let db = rusqlite::Connection::open(self.store_path()).unwrap();
+        db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+    }
+
+    pub fn git(&self, folder: &Path, arguments: &[&str]) {
+        let mut git = Command::new("git");
+        git.env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .env("HOME", self.home.path());
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(arguments);
+        assert!(git.current_dir(folder).status().unwrap().success());
     }
 }
 
@@ -147,6 +171,12 @@ pub fn body(fields: Value) -> Value {
 /// An edit of an element that no other number's edit is about.
 pub fn numbered_edit(number: usize) -> Value {
     body(json!({ "element": { "tagName": "p", "domSelector": format!("#p{number}") }, "deleted": true }))
+}
+
+/// An edit of the button with that `id`.
+pub fn padding(id: &str, value: &str) -> Value {
+    let element = json!({ "tagName": "button", "domSelector": format!("#{id}"), "textPreview": "Buy" });
+    body(json!({ "element": element, "changes": styles(&[("padding-inline", value)]) }))
 }
 
 pub fn styles(declarations: &[(&str, &str)]) -> Value {

@@ -1,23 +1,53 @@
 //! Stores of earlier formats, each with what `redline show --json` printed for it then.
 
+use std::path::PathBuf;
+
 use redline_broker::model::Verdict;
 use redline_broker::{Action, Actor, check_store, json};
 use rusqlite::Connection;
 use serde_json::Value;
 
+use crate::stand_in::{StandIn, renders};
 use crate::support::*;
 
-#[tokio::test]
-async fn format_1_opens_whole_and_its_waiting_edits_can_be_judged() {
+const MIGRATIONS: [&str; 3] = [
+    include_str!("../../migrations/001_initial.sql"),
+    include_str!("../../migrations/002_evidence_and_replies.sql"),
+    include_str!("../../migrations/003_wakes.sql"),
+];
+
+/// A stopped world whose store has that format and those rows, and its project's folder.
+fn world_of(format: usize, rows: &str) -> (World, PathBuf) {
     let mut world = World::new();
     world.stop();
     let root = world.project("shop").canonicalize().unwrap();
     std::fs::remove_file(world.store_path()).unwrap();
     let db = Connection::open(world.store_path()).unwrap();
-    db.execute_batch(include_str!("../../migrations/001_initial.sql")).unwrap();
-    db.execute_batch("DELETE FROM settings; PRAGMA user_version = 1; PRAGMA foreign_keys = OFF").unwrap();
-    db.execute_batch(&include_str!("stores/format-1.sql").replace("ROOT", root.to_str().unwrap())).unwrap();
-    drop(db);
+    db.execute_batch(&MIGRATIONS[..format].concat()).unwrap();
+    db.execute_batch(&format!(
+        "DELETE FROM settings; PRAGMA user_version = {format}; PRAGMA foreign_keys = OFF"
+    ))
+    .unwrap();
+    db.execute_batch(&rows.replace("ROOT", root.to_str().unwrap())).unwrap();
+    (world, root)
+}
+
+/// Returns the ids.
+async fn assert_shows(world: &World, printed: &str) -> Vec<String> {
+    let mut ids = Vec::new();
+    for shown in serde_json::from_str::<Vec<Value>>(printed).unwrap() {
+        let id = shown["id"].as_str().unwrap();
+        let mut now = json::to_value(&world.details(id).await);
+        now.as_object_mut().unwrap().remove("sourceContext");
+        assert_eq!(now, shown);
+        ids.push(id.to_owned());
+    }
+    ids
+}
+
+#[tokio::test]
+async fn format_1_opens_whole_after_a_backup() {
+    let (mut world, root) = world_of(1, include_str!("stores/format-1.sql"));
     let backup = world.store_path().with_file_name("redline.format-1.db");
     let format_of = |path| {
         Connection::open(path)
@@ -32,23 +62,36 @@ async fn format_1_opens_whole_and_its_waiting_edits_can_be_judged() {
     world.restart();
     assert_eq!(check_store(&backup).unwrap(), check_store(&world.store_path()).unwrap());
     assert_eq!(format_of(backup), 1);
+    let ids = assert_shows(&world, include_str!("stores/format-1.json")).await;
 
-    let before: Vec<Value> = serde_json::from_str(include_str!("stores/format-1.json")).unwrap();
-    let button = |classes: &str| {
-        format!(r#"export const Button = () => <button id="buy" className="{classes}">Buy</button>;"#)
-    };
-    std::fs::write(root.join("src/Button.jsx"), button("px-4 py-2")).unwrap();
-    for shown in &before {
-        let mut now = json::to_value(&world.details(shown["id"].as_str().unwrap()).await);
-        now.as_object_mut().unwrap().remove("sourceContext");
-        assert_eq!(now, *shown);
-    }
-
-    std::fs::write(root.join("src/Button.jsx"), button("px-6 py-2")).unwrap();
+    std::fs::write(root.join("src/Button.jsx"), "export const padding = 24;").unwrap();
     let connection = world.connect("agent");
     let agent = world.broker().caller_from(Actor::Agent(connection.agent()), &[]).await.unwrap();
-    let [waiting, taken] = [0, 1].map(|at| before[at]["id"].as_str().unwrap());
-    assert_eq!(world.apply(&agent, waiting, RESOLVE).await.evidence.unwrap().verdict, Verdict::Matched);
-    assert_eq!(world.apply(&agent, taken, RESOLVE).await.evidence.unwrap().verdict, Verdict::Unknown);
+    let (waiting, taken) = (&ids[0], &ids[1]);
+    assert_eq!(world.resolve(&agent, waiting).await.files, ["src/Button.jsx"]);
+    assert_eq!(world.resolve(&agent, taken).await.verdict, Verdict::Unknown);
     assert!(world.apply(&world.user(), taken, Action::Reply { message: "Again".to_owned() }).await.changed);
+}
+
+#[tokio::test]
+async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
+    let (mut world, root) = world_of(3, include_str!("stores/format-3.sql"));
+    world.restart();
+    assert_eq!(check_store(&world.store_path()).unwrap(), 5);
+    let ids = assert_shows(&world, include_str!("stores/format-3.json")).await;
+    let rows = world.broker().rows(ids[..4].iter().cloned().map(Into::into).collect()).await.unwrap();
+    let verdicts = [Verdict::Matched, Verdict::Partial, Verdict::NotFound, Verdict::Unknown];
+    assert_eq!(rows.iter().map(|row| row.verdict.unwrap()).collect::<Vec<_>>(), verdicts);
+    assert!(rows.iter().all(|row| row.is_from_source));
+    assert_eq!(world.count("checks"), 0);
+
+    let page = world.page("shop").await;
+    let (agent, waiting) = (world.agent_in(&page).await, &ids[4]);
+    std::fs::write(root.join("src/Button.jsx"), "export const padding = 24;").unwrap();
+    let mut tab = StandIn::connect(&world, &page, "tab").await;
+    let (evidence, _) = tokio::join!(world.resolve(&agent, waiting), tab.find(renders("24px")));
+    assert_eq!(evidence.verdict, Verdict::Matched);
+    let diffs = world.broker().resolution(waiting.clone()).await.unwrap().unwrap().diffs;
+    assert!(diffs[0].hunks.contains("-export const Button"), "{diffs:?}");
+    assert!(!world.broker().rows(vec![waiting.clone().into()]).await.unwrap()[0].is_from_source);
 }

@@ -78,8 +78,8 @@ async fn forward(mut watch: PageWatch, mut socket: WebSocket) {
     loop {
         let message = tokio::select! {
             message = watch.next() => message,
-            received = socket.recv() => {
-                if matches!(received, Some(Ok(Message::Close(Some(frame)))) if frame.code == RELOADING) {
+            code = closing_code(&mut socket) => {
+                if code == Some(RELOADING) {
                     watch.end_for_reload();
                 }
                 return;
@@ -89,6 +89,17 @@ async fn forward(mut watch: PageWatch, mut socket: WebSocket) {
         let sent = timeout(SEND_TIMEOUT, socket.send(Message::text(json::to_text(&message)))).await;
         if !matches!(sent, Ok(Ok(()))) {
             return;
+        }
+    }
+}
+
+/// Waits until the page ends its socket. A browser or a proxy may ping meanwhile.
+async fn closing_code(socket: &mut WebSocket) -> Option<u16> {
+    loop {
+        match socket.recv().await?.ok()? {
+            Message::Ping(_) | Message::Pong(_) => {}
+            Message::Close(frame) => return frame.map(|frame| frame.code),
+            Message::Text(_) | Message::Binary(_) => return None,
         }
     }
 }
