@@ -10,7 +10,7 @@ HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow bench fuzz lint style clippy check-macos check-workflow format icons screenshots
+.PHONY: run demo build build-headless bundle test test-slow corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
@@ -30,12 +30,14 @@ bundle: build node_modules
 	scripts/bundle
 
 # With all targets, the programs share the tests' dependencies instead of compiling them again.
-test: node_modules tests/node_modules ui/dist
+test: node_modules page/node_modules tests/node_modules tests/corpus/apps/vite/node_modules ui/dist
 	@scripts/ensure rust webkit git chromium desktop ps python strace
 	$(CARGO) build --workspace --all-targets --locked
 	$(CARGO) test --workspace --all-targets --locked --config 'target."cfg(unix)".runner="scripts/time-limit"'
+	cd page && npm test
 	cd ui && npm test
 	cd tests && npm test
+	cd tests && npm run test:corpus
 	[ "$$(uname)" != Linux ] || (cd tests && npm run test:app)
 
 # A new Next.js app, and `cargo install` of the last commit.
@@ -43,6 +45,12 @@ test-slow: tests/node_modules ui/dist
 	@scripts/ensure rust webkit git chromium
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run test:slow
+
+# Right and wrong changes in two apps, each compared with a fresh load of the page.
+corpus: tests/node_modules tests/corpus/apps/vite/node_modules tests/corpus/apps/next/node_modules
+	@scripts/ensure rust git chromium
+	$(CARGO) build --locked
+	node tests/corpus/run.js $(CASES)
 
 bench: build-headless tests/node_modules
 	@scripts/ensure node python git
@@ -55,7 +63,7 @@ fuzz:
 
 lint: style clippy
 
-style: node_modules tests/node_modules ui/dist
+style: node_modules page/node_modules tests/node_modules ui/dist
 	@scripts/ensure rust rust-linters
 	$(CARGO) fmt --all --check
 	npm run lint
@@ -75,6 +83,9 @@ format: node_modules
 	$(CARGO) fmt --all
 	npx prettier --log-level warn --write .
 
+assets: page/node_modules
+	cd page && npm run build
+
 icons: node_modules
 	scripts/icons
 
@@ -87,10 +98,10 @@ ui/dist: ui/package-lock.json ui/index.html ui/vite.config.ts $(shell find ui/sr
 	cd ui && npm run build
 	@touch $@
 
+PACKAGES := page tests tests/corpus/apps/next tests/corpus/apps/vite ui
 node_modules: package-lock.json
-tests/node_modules: tests/package-lock.json
-ui/node_modules: ui/package-lock.json
-node_modules tests/node_modules ui/node_modules:
+$(addsuffix /node_modules,$(PACKAGES)): %/node_modules: %/package-lock.json
+node_modules $(addsuffix /node_modules,$(PACKAGES)):
 	@scripts/ensure node
 	cd $(@D) && npm ci
 	@touch $@

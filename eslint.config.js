@@ -5,7 +5,13 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["target", "**/dist", "src-tauri/gen", "tests/sample-app/redline.dev.*"]),
+  globalIgnores([
+    "target",
+    "**/dist",
+    "src-tauri/gen",
+    "src-tauri/crates/*/assets",
+    "tests/sample-app/redline.dev.*",
+  ]),
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // These hold functions that run in a page.
@@ -14,17 +20,6 @@ export default defineConfig(
     languageOptions: { globals: globals.browser },
   },
   { files: ["tests/corpus/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["**/page/client.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
-  // `redline init` joins common.js and one of the others into one file.
-  {
-    files: ["**/templates/common.js"],
-    rules: { "no-unused-vars": ["error", { vars: "local" }] },
-    languageOptions: { sourceType: "script" },
-  },
-  {
-    files: ["**/templates/*.{cjs,mjs}"],
-    languageOptions: { globals: { ...globals.node, markSources: "readonly", pageScript: "readonly" } },
-  },
   {
     files: ["**/*.{ts,mts,tsx}"],
     extends: [typescript.configs.recommended],

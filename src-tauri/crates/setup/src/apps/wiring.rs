@@ -11,8 +11,7 @@ const SIGNATURE: &str = "// Written by `redline init`";
 const HEADER: &str = ", which also updates it. `redline init --remove` takes it out.
 // It points the made-refine overlay at Redline, in the dev server alone.
 ";
-const COMMON: &str = include_str!("../../templates/common.js");
-const PORT_IN_TEMPLATE: &str = "|| 4774;";
+const PORT_IN_ASSET: &str = "|| 4774;";
 
 #[derive(Debug, PartialEq)]
 pub enum Wiring {
@@ -39,15 +38,15 @@ impl App {
     /// The module comes before the config that loads it, so a dev server that is running never breaks.
     pub fn plan_wiring(&self, port: u16) -> Result<Vec<FileChange>, FileError> {
         let (path, before) = self.config()?;
-        let (lint, own) = match self.framework {
-            Framework::Vite => ("", include_str!("../../templates/vite.mjs")),
-            // Next.js's ESLint rules forbid `require`, which a loader needs.
-            Framework::Next => ("/* eslint-disable */\n", include_str!("../../templates/next.cjs")),
+        // Both are built from `page/`, and no app's lint rules fit what a bundler writes.
+        let code = match self.framework {
+            Framework::Vite => include_str!("../../assets/vite.mjs"),
+            Framework::Next => include_str!("../../assets/next.cjs"),
         };
-        let common = COMMON.replace(PORT_IN_TEMPLATE, &port_literal(port));
-        let mut changes = vec![self.generate(self.module(), &format!("{lint}\n{common}\n{own}"))?];
+        let code = code.replace(PORT_IN_ASSET, &port_literal(port));
+        let mut changes = vec![self.generate(self.module(), &format!("/* eslint-disable */\n\n{code}"))?];
         if self.framework == Framework::Vite && path.to_string_lossy().ends_with("ts") {
-            changes.push(self.generate(TYPES, include_str!("../../templates/vite.d.mts"))?);
+            changes.push(self.generate(TYPES, include_str!("../../assets/vite.d.mts"))?);
         }
         let after =
             export::wrap(&path, before.as_deref().unwrap_or(&blank_config()), self.framework, self.module());

@@ -1,7 +1,19 @@
+// Becomes `redline.dev.mjs` in a Vite app.
+
+import type { Plugin, UserConfigExport } from "vite";
+import { markSources } from "./marks";
+import { pageScript } from "./page-script";
+
 const PAGE_MODULE = "/@redline";
 
-/** @returns {import("vite").Plugin} */
-function redline() {
+/** Adds the plugin to a Vite config, which stays an object, a promise or a function. */
+export function withRedline(config: UserConfigExport): unknown {
+  if (typeof config === "function") return (mode: Parameters<typeof config>[0]) => withRedline(config(mode));
+  if (config instanceof Promise) return config.then(withRedline);
+  return { ...config, plugins: [redline(), ...(config.plugins ?? [])] };
+}
+
+function redline(): Plugin {
   const folder = decodeURIComponent(new URL(".", import.meta.url).pathname);
   let base = "/";
   return {
@@ -9,7 +21,9 @@ function redline() {
     enforce: "pre",
     // Vitest serves too, and the marks would change its snapshots.
     apply: (_config, { command }) => command === "serve" && !process.env.VITEST,
-    configResolved: (config) => void (base = config.base),
+    configResolved(config) {
+      base = config.base;
+    },
     resolveId: (id) => (id === PAGE_MODULE ? id : null),
     load: (id) => (id === PAGE_MODULE ? pageScript(folder) : null),
     // Last to be put first, so that it runs before React Refresh.
@@ -25,15 +39,4 @@ function redline() {
       return { code: marked + page, map: null };
     },
   };
-}
-
-/**
- * Adds the plugin to a Vite config, which stays an object, a promise or a function.
- * @param {any} config
- * @returns {any}
- */
-export function withRedline(config) {
-  if (typeof config === "function") return (/** @type {unknown} */ mode) => withRedline(config(mode));
-  if (config instanceof Promise) return config.then(withRedline);
-  return { ...config, plugins: [redline(), ...(config.plugins ?? [])] };
 }

@@ -1,0 +1,49 @@
+// Builds the assets that the Rust crates embed. They are committed, so that `cargo install` needs no Node.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const FOLDER = dirname(fileURLToPath(import.meta.url));
+const CRATES = join(FOLDER, "../src-tauri/crates");
+
+/** @type {(path: string) => string} */
+const read = (path) => readFileSync(join(FOLDER, path), "utf8");
+
+/** @type {(entry: string, options: import("esbuild").BuildOptions) => string} */
+function bundle(entry, options) {
+  const common = { absWorkingDir: FOLDER, bundle: true, write: false, target: "es2022" };
+  return buildSync({ ...common, entryPoints: [entry], ...options }).outputFiles[0].text;
+}
+
+/** @returns {Record<string, string>} The text of each asset, by its path. */
+export function buildAssets() {
+  const forPage = { format: "iife", minify: true };
+  const licence = `/*! Includes culori.\n${read("node_modules/culori/LICENSE").trim()}\n*/`;
+  // Users have these in their repositories, so they stay readable.
+  const connect = bundle("src/plugins/connect.ts", { format: "iife" }).trim();
+  if (/`|\$\{/.test(connect))
+    throw new Error("connect.ts is put into a template string, so it can hold none.");
+  const forPlugin = {
+    platform: "node",
+    packages: "external",
+    banner: { js: `const CONNECT_SCRIPT = String.raw\`${connect}\`;\n` },
+    logOverride: { "commonjs-variable-in-esm": "silent" },
+  };
+  const assets = {
+    "server/assets/client.js": bundle("src/client.ts", forPage),
+    "server/assets/measure.js": bundle("src/measure.ts", { ...forPage, banner: { js: licence } }),
+    "setup/assets/vite.mjs": bundle("src/plugins/vite.ts", { ...forPlugin, format: "esm" }),
+    "setup/assets/next.cjs": bundle("src/plugins/next.ts", { ...forPlugin, format: "cjs" }),
+    "setup/assets/vite.d.mts": read("src/plugins/generated.d.mts"),
+  };
+  return Object.fromEntries(Object.entries(assets).map(([name, text]) => [join(CRATES, name), text]));
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  for (const [path, text] of Object.entries(buildAssets())) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}

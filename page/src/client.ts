@@ -1,0 +1,42 @@
+// `client.js`, which loads with every page. It points the overlay at Redline, shows the pill, and passes
+// Redline's tasks to `measure.js`.
+
+import { Api } from "./client/api";
+import { Connection } from "./client/connection";
+import { recordHistory } from "./client/history";
+import { onPageChange } from "./client/page-changes";
+import { Reporter } from "./client/report";
+import { TaskLoader } from "./client/task-loader";
+import { FRAME_NAME } from "./globals";
+import { overlayConfig, randomId } from "./overlay-config";
+import { Pill } from "./pill/view";
+
+function start(script: HTMLScriptElement): void {
+  window.__REDLINE__ = {};
+  const { origin } = new URL(script.src);
+  const config = overlayConfig();
+  config.bootstrapUrl ??= origin;
+
+  const pageId = randomId();
+  const api = new Api(origin, config);
+  const post = (route: string, body: unknown): Promise<Response> => api.call(route, body);
+  const tasks = new TaskLoader({ origin, pageId, history: recordHistory(), post }, script.nonce);
+  const reporter = new Reporter(api, pageId);
+  const pill = new Pill((id, message) => post("reply", { id, message }));
+  const connection = new Connection(api, pageId, {
+    onOpen: () => reporter.reportAgain(),
+    onMessage: (message) => ("task" in message ? tasks.run(message) : pill.showState(message)),
+    onTrouble: (isRunning) => pill.showTrouble(isRunning),
+  });
+
+  onPageChange(() => {
+    pill.followPage();
+    reporter.report();
+  });
+  // A duplicated tab shares its session, and may have reported since.
+  addEventListener("focus", () => reporter.reportAgain());
+  connection.start();
+}
+
+const script = document.currentScript;
+if (!window.__REDLINE__ && window.name !== FRAME_NAME && script instanceof HTMLScriptElement) start(script);

@@ -1,0 +1,49 @@
+// What Redline's scripts leave on the page's window for each other, and for the overlay.
+
+import type { Task } from "./protocol";
+
+export interface OverlayConfig {
+  bootstrapUrl?: string;
+  workspaceId?: string;
+  projectFingerprint?: { path?: string };
+}
+
+export interface LoggedError {
+  text: string;
+  /** False for a rejected promise, which seldom stops a page from working. */
+  isThrown: boolean;
+  at: number;
+}
+
+/** What the script that loads with every page has seen of it. */
+export interface PageHistory {
+  errors: LoggedError[];
+  /** The log of errors began before the app's code ran. */
+  isComplete: boolean;
+  /** When the dev server last sent new code, as far as the page's requests show. */
+  updatedAt: number;
+  /** The elements that there were before the user first clicked or typed at this address. */
+  beforeUse(): WeakSet<Element> | undefined;
+}
+
+/** What `client.js` gives to `measure.js`. */
+export interface Client {
+  origin: string;
+  pageId: string;
+  history: PageHistory;
+  post(route: string, body: unknown): Promise<unknown>;
+}
+
+export type StartTasks = (client: Client) => (task: Task) => void;
+
+/** The name of the frame in which a check loads the page. */
+export const FRAME_NAME = "redline-check";
+
+declare global {
+  interface Window {
+    __MADE_REFINE_CONFIG__?: { mcp?: OverlayConfig };
+    __REACT_DEVTOOLS_GLOBAL_HOOK__?: { renderers?: unknown };
+    __REDLINE__?: { startTasks?: StartTasks };
+    __REDLINE_ERRORS__?: LoggedError[];
+  }
+}

@@ -1,0 +1,191 @@
+// Makes the checks that Redline asks for, one page load at a time, and answers them.
+
+import { sleep } from "../frame/clock";
+import type { Client } from "../globals";
+import { pinEdit } from "../pin/pin";
+import { addressOf, isCurrentAddress } from "../pin/scene";
+import type { Previews } from "../preview/previews";
+import type { AnnotationId, Check, CheckAnswer, Scene } from "../protocol";
+import { type FreshLooks, lookFresh } from "./fresh-look";
+import { canLookLive, lookLive } from "./live-look";
+import { type Answer, decide, isAllMet, isEnough, unable } from "./look";
+import type { Subject } from "./reading";
+import { Updates } from "./updates";
+
+const MAX_LOADS = 4;
+/** A dev server restarts when its config is saved. */
+const RESTART_MS = 1000;
+/** An older check loads no page but the one that the user has open. */
+const RECENT_MS = 30_000;
+const RETRY_DELAY_MS = 400;
+
+interface Job extends Check {
+  /** 0 if no file was saved. */
+  savedAt: number;
+}
+
+type PinnedJob = Job & Subject;
+
+export class Checker {
+  readonly #updates: Updates;
+  readonly #due = new Map<AnnotationId, Job>();
+  /** Those whose element this page does not show now. The user may yet open it. */
+  readonly #notShown = new Map<AnnotationId, Job>();
+  #open: AnnotationId[] = [];
+  #isRunning = false;
+
+  constructor(
+    private readonly client: Client,
+    private readonly previews: Previews,
+  ) {
+    this.#updates = new Updates(client.history);
+    let timer = 0;
+    const retrySoon = (): void => {
+      clearTimeout(timer);
+      if (this.#notShown.size > 0) timer = window.setTimeout(() => this.#retry(), RETRY_DELAY_MS);
+    };
+    for (const type of ["click", "keyup", "popstate", "resize"]) addEventListener(type, retrySoon, true);
+    window.navigation?.addEventListener("currententrychange", retrySoon);
+  }
+
+  add(checks: Check[], open: AnnotationId[]): void {
+    this.#open = open;
+    for (const check of checks) {
+      this.#notShown.delete(check.edit.id);
+      this.#due.set(check.edit.id, {
+        ...check,
+        savedAt: check.savedMsAgo === null ? 0 : Date.now() - check.savedMsAgo,
+      });
+    }
+    void this.#run();
+  }
+
+  #retry(): void {
+    for (const [id, job] of this.#notShown) {
+      const pinned = this.#pinned(job);
+      if (!pinned || !this.#isShown(pinned)) continue;
+      this.#notShown.delete(id);
+      this.#due.set(id, job);
+    }
+    void this.#run();
+  }
+
+  async #run(): Promise<void> {
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    try {
+      while (this.#due.size > 0) {
+        const jobs = [...this.#due.values()];
+        this.#due.clear();
+        await this.#checkAll(jobs);
+      }
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  async #checkAll(jobs: Job[]): Promise<void> {
+    const savedAt = Math.max(...jobs.map((job) => job.savedAt));
+    await this.#updates.beforeFirstLoad(savedAt);
+    // These are looked for in this page first, which may have only just opened.
+    if (jobs.some((job) => !job.pin || !isRecent(job))) await this.#updates.untilStarted();
+    const byScene = new Map<string, PinnedJob[]>();
+    for (const job of jobs) {
+      const pinned = this.#pinned(job);
+      if (pinned && this.#isWorthLoading(pinned)) {
+        const scene = JSON.stringify(pinned.pin.scene);
+        byScene.set(scene, [...(byScene.get(scene) ?? []), pinned]);
+      } else {
+        this.#answer(job, unable("notShown"));
+      }
+    }
+    for (const sameScene of byScene.values()) await this.#checkScene(sameScene, savedAt);
+  }
+
+  /** An edit that was sent with no page connected is pinned now, which cannot say how things were before. */
+  #pinned(job: Job): PinnedJob | undefined {
+    if (job.pin) return { ...job, pin: job.pin };
+    const pin = pinEdit(job.edit, this.client.history, this.previews);
+    if (!pin) return undefined;
+    const page = job.edit.page ?? pin.scene.page;
+    const prefersDark =
+      page.colorScheme === pin.scene.page.colorScheme ? pin.scene.prefersDark : page.colorScheme === "dark";
+    return { ...job, pin: { ...pin, census: {}, scene: { ...pin.scene, page, prefersDark } } };
+  }
+
+  /** A check may stay due for long, and must not cost every page of the app a second load. */
+  #isWorthLoading(job: PinnedJob): boolean {
+    if (isRecent(job)) return true;
+    const { scene, target } = job.pin;
+    return (isCurrentAddress(scene) && target.isFromLoad && !job.awaitsMerge) || this.#isShown(job);
+  }
+
+  #isShown(job: PinnedJob): boolean {
+    if (!isCurrentAddress(job.pin.scene)) return false;
+    const live = lookLive(job, this.previews, this.client.history, job.savedAt);
+    return job.awaitsMerge ? isAllMet(live) : live.finding.is !== "unable";
+  }
+
+  async #checkScene(jobs: PinnedJob[], savedAt: number): Promise<void> {
+    const { history } = this.client;
+    const [{ pin }] = jobs as [PinnedJob];
+    const fresh = await this.#loadNewest(pin.scene, jobs, savedAt);
+    const isUsed = history.beforeUse() !== undefined;
+    // Taking a preview back before the update has come would show the old look for a moment.
+    if (isCurrentAddress(pin.scene))
+      await this.#updates.untilDrawn(
+        savedAt,
+        fresh.looks.every((look) => isEnough(look, isUsed)),
+      );
+    for (const job of jobs) {
+      if (!job.awaitsMerge) this.previews.clearMove(job.edit.id, this.#open);
+    }
+    for (const [at, job] of jobs.entries()) {
+      const look = fresh.looks[at] ?? unable("notLoaded");
+      const needsLive = !isEnough(look, isUsed) && canLookLive(job, fresh.isSameLayout);
+      const live = needsLive ? lookLive(job, this.previews, history, job.savedAt) : undefined;
+      const isUpdated = this.#updates.hasSign(job.savedAt);
+      const answer = decide(look, live, { isUsed, isUpdated, knowsAllErrors: job.pin.knowsAllErrors });
+      // With no file saved, an element that is missing was never in the code.
+      const isChance = job.edit.deleted && job.savedAt === 0 && isAllMet(answer);
+      this.#answer(job, isChance ? unable("ambiguous") : answer);
+    }
+  }
+
+  async #loadNewest(scene: Scene, jobs: PinnedJob[], savedAt: number): Promise<FreshLooks> {
+    const address = addressOf(scene);
+    let result: Awaited<ReturnType<typeof lookFresh>> | "notShown" = "notShown";
+    for (let load = 1; address && load <= MAX_LOADS; load++) {
+      const startedAt = Date.now();
+      result = await lookFresh(address, scene, jobs, this.client.origin);
+      if (result === "notLoaded" || load === MAX_LOADS) break;
+      if (result === "serverDown") await sleep(RESTART_MS);
+      if (typeof result === "string") continue;
+      const isMet = result.looks.every((look) => !look.failure && isAllMet(look));
+      if (!this.#updates.mayBeStale(savedAt, startedAt, isMet)) break;
+      await this.#updates.beforeLastLoad(savedAt);
+    }
+    if (typeof result !== "string") return result;
+    const obstacle = result === "left" ? "notLoaded" : result;
+    return { looks: jobs.map(() => unable(obstacle)), isSameLayout: false };
+  }
+
+  #answer(job: Job, { finding, errors }: Answer): void {
+    const readings = finding.is === "measured" ? finding.readings : [];
+    if (!job.awaitsMerge || isAllMet({ finding })) {
+      this.previews.clear(
+        job.edit.id,
+        this.#open,
+        readings.some(({ property, isMet }) => property === "text" && isMet),
+      );
+    }
+    if (finding.is === "unable" && finding.obstacle === "notShown") this.#notShown.set(job.edit.id, job);
+    const answer: CheckAnswer = { pageId: this.client.pageId, number: job.number, finding, errors };
+    // The check stays due, and comes again when this page has reconnected.
+    this.client.post("check", answer).catch(() => {});
+  }
+}
+
+function isRecent({ isLate, savedAt, awaitsMerge }: Job): boolean {
+  return !awaitsMerge && (!isLate || Date.now() - savedAt < RECENT_MS);
+}

@@ -1,0 +1,26 @@
+// Runs in the page before the app's code. It tells the overlay where Redline listens and which project this
+// is, and loads `client.js`. The page waits for neither, so it is the same when Redline is not running.
+
+import { logErrors } from "../error-log";
+import type { OverlayConfig } from "../globals";
+import { overlayConfig } from "../overlay-config";
+
+/** `pageScript` puts it around this code. */
+declare const REDLINE_CONFIG: OverlayConfig;
+
+// Now, because the overlay may connect before `client.js` has loaded.
+const config = Object.assign(overlayConfig(), REDLINE_CONFIG);
+window.__REDLINE_ERRORS__ ??= logErrors(window);
+
+// The overlay's stand-in for React DevTools lacks this map, and React Refresh then blanks the page.
+const hook = window.__REACT_DEVTOOLS_GLOBAL_HOOK__;
+if (hook) hook.renderers ??= new Map();
+
+function loadClient(): void {
+  if (window.__REDLINE__) return removeEventListener("focus", loadClient);
+  const script = document.createElement("script");
+  script.src = config.bootstrapUrl + "/v1/client.js";
+  document.head.appendChild(script).remove();
+}
+addEventListener("focus", loadClient);
+loadClient();

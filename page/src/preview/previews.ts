@@ -1,0 +1,179 @@
+// The overlay shows an edit by changing the page itself. This reads past those changes, and takes them back.
+
+import { withTrialStyles } from "../measure/inline";
+import { expand } from "../measure/styles";
+import { plainText } from "../measure/text";
+import type { AnnotationId, Edit } from "../protocol";
+import { forgetInOverlay, overlayEdits } from "./overlay";
+import { fiberOf, reactPlace, reactStyle, reactText, restoreChildren } from "./react";
+
+interface Preview {
+  edit: Edit;
+  element: HTMLElement;
+  isReact: boolean;
+  /** The overlay's record of the move, which it replaces when the user moves the element again. */
+  move: object | null | undefined;
+  /** The nodes of the previewed text. */
+  children: Node[];
+}
+
+export class Previews {
+  readonly #sent = new Map<AnnotationId, Preview>();
+
+  remember(edit: Edit, element: HTMLElement): void {
+    for (const [id, preview] of this.#sent) {
+      if (!preview.element.isConnected) this.#sent.delete(id);
+    }
+    const move = overlayEdits().find((one) => one.element === element)?.move;
+    this.#sent.set(edit.id, {
+      edit,
+      element,
+      isReact: !!fiberOf(element),
+      move,
+      children: [...element.childNodes],
+    });
+    if (edit.text) tolerateMissingChildren(element);
+    const home = move && reactPlace(element)?.parent;
+    for (const parent of move ? [home, element.parentElement] : []) {
+      if (parent) tolerateMissingChildren(parent);
+    }
+  }
+
+  /** Runs `read` while the page has only the styles that the code gives it. Nothing is painted meanwhile. */
+  withoutStyles<Result>(read: () => Result): Result {
+    const previewed = new Map<HTMLElement, Edit["styles"]>();
+    const add = (element: HTMLElement, styles: Edit["styles"]): void => {
+      if (styles.length > 0) previewed.set(element, [...(previewed.get(element) ?? []), ...styles]);
+    };
+    for (const { element, edit } of this.#sent.values()) add(element, edit.styles);
+    for (const { element, pendingStyles } of overlayEdits()) add(element, Object.entries(pendingStyles));
+    return withTrialStyles([...previewed.keys()], () => {
+      for (const [element, styles] of previewed) removeStyles(element, styles);
+      return read();
+    });
+  }
+
+  /** The text that the code gives an element, if a preview may be showing another. */
+  textFromCode(element: HTMLElement): string | undefined {
+    const sent = [...this.#sent.values()].findLast((one) => one.element === element && one.edit.text);
+    const unsent = overlayEdits().find((one) => one.element === element)?.textEdit;
+    const change = sent?.edit.text ?? unsent;
+    if (!change) return undefined;
+    const isRedrawn = sent && !unsent && sent.children.some((child) => child.parentNode !== element);
+    const isShown = element.textContent === (unsent ?? change).newText && !isRedrawn;
+    return reactText(element) ?? (isShown ? change.originalText : undefined);
+  }
+
+  /** It stands where the user has put it, which may not be where the code does. */
+  isMoved(element: HTMLElement): boolean {
+    const isSent = [...this.#sent.values()].some((one) => one.element === element && one.move);
+    return isSent || overlayEdits().some((one) => one.element === element && one.move);
+  }
+
+  /** Puts a moved element where the code has it, unless the user has moved it again. */
+  clearMove(id: AnnotationId, open: AnnotationId[]): void {
+    const preview = this.#sent.get(id);
+    if (!preview?.move || !preview.isReact) return;
+    const { element, move } = preview;
+    const latest = overlayEdits().find((one) => one.element === element)?.move;
+    if ((latest && latest !== move) || this.#openOn(preview, open).some((edit) => edit.destination)) return;
+    preview.move = null;
+    forgetInOverlay(element, { styles: [], text: false, move: true });
+    const place = reactPlace(element);
+    if (!place?.parent) return element.remove();
+    const next = place.following.find(
+      (node) => node.parentNode === place.parent && !this.isMoved(node as HTMLElement),
+    );
+    if (element.parentNode === place.parent && element.nextSibling === (next ?? null)) return;
+    // Unlike inserting, moving keeps focus, scrolling and frames as they are.
+    if (place.parent.moveBefore && element.isConnected && place.parent.isConnected)
+      place.parent.moveBefore(element, next ?? null);
+    else place.parent.insertBefore(element, next ?? null);
+  }
+
+  /**
+   * Takes back an edit's preview, but for what the user has changed since and what `open` edits ask for too.
+   * `isTextMet` says that a fresh load has the new text.
+   */
+  clear(id: AnnotationId, open: AnnotationId[], isTextMet: boolean): void {
+    const preview = this.#sent.get(id);
+    if (!preview) return;
+    this.clearMove(id, open);
+    const { edit, element } = preview;
+    const stillAsked = this.#openOn(preview, open);
+    const latest = overlayEdits().find((one) => one.element === element);
+    const styles = edit.styles.filter(
+      ([property, value]) =>
+        (latest?.pendingStyles[property] ?? value) === value &&
+        !stillAsked.some((other) => other.styles.some(([name]) => name === property)),
+    );
+    removeStyles(element, styles);
+    for (const [property, value] of Object.entries(latest?.pendingStyles ?? {})) {
+      if (!styles.some(([name]) => name === property)) element.style.setProperty(property, value);
+    }
+    if (element.getAttribute("style") === "") element.removeAttribute("style");
+
+    const newText = edit.text?.newText;
+    const isTextDone =
+      newText !== undefined &&
+      (latest?.textEdit?.newText ?? newText) === newText &&
+      !element.isContentEditable &&
+      !stillAsked.some((other) => other.text);
+    if (isTextDone) this.#clearText(element, newText, isTextMet);
+    forgetInOverlay(element, {
+      styles: styles.map(([property]) => property),
+      text: isTextDone,
+      move: !preview.isReact && latest?.move === preview.move,
+    });
+    this.#sent.delete(id);
+  }
+
+  #clearText(element: HTMLElement, newText: string, isMet: boolean): void {
+    const fromCode = this.textFromCode(element);
+    // Some text is read only at a page's load. The preview then shows what the code renders, and React does not.
+    if (fromCode === undefined || (isMet && plainText(fromCode) !== plainText(newText))) return;
+    if (reactText(element) !== undefined) restoreChildren(element);
+    else element.textContent = fromCode;
+  }
+
+  #openOn({ edit, element }: Preview, open: AnnotationId[]): Edit[] {
+    const others = open.filter((id) => id !== edit.id).map((id) => this.#sent.get(id));
+    return others.flatMap((other) => (other?.element === element ? [other.edit] : []));
+  }
+}
+
+/** Removes those of `styles` that are inline with that value, and sets the code's own inline values again. */
+function removeStyles(element: HTMLElement, styles: Edit["styles"]): void {
+  const { style } = element;
+  const previewed = styles.flatMap(([property, value]) => expand(property, value));
+  const removed = previewed
+    .filter(([name, value]) => style.getPropertyValue(name) === value)
+    .map(([name]) => name);
+  for (const name of removed) style.removeProperty(name);
+  const own = ownStyles(element);
+  for (const name of own) {
+    if (!style.getPropertyValue(name)) style.setProperty(name, own.getPropertyValue(name));
+  }
+}
+
+function ownStyles(element: HTMLElement): CSSStyleDeclaration {
+  const { style } = document.createElement("div");
+  const declared =
+    reactStyle(element) ?? overlayEdits().find((one) => one.element === element)?.originalStyles ?? {};
+  for (const [key, value] of Object.entries(declared)) {
+    if (typeof value !== "string" && typeof value !== "number") continue;
+    const property = key.startsWith("--")
+      ? key
+      : key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    style.setProperty(property, CSS.supports(property, String(value)) ? String(value) : `${value}px`);
+  }
+  return style;
+}
+
+/** A preview takes nodes from where React has put them, and the hot update that changes them would crash on that. */
+function tolerateMissingChildren(parent: HTMLElement): void {
+  parent.removeChild = (child) =>
+    child.parentNode ? (Node.prototype.removeChild.call(child.parentNode, child) as typeof child) : child;
+  parent.insertBefore = (node, next) =>
+    Node.prototype.insertBefore.call(parent, node, next?.parentNode === parent ? next : null) as typeof node;
+}

@@ -1,0 +1,1 @@
+export declare function withRedline<Config>(config: Config): Config;
