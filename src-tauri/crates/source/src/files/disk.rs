@@ -29,7 +29,7 @@ pub(super) struct Entry {
     pub is_folder: bool,
 }
 
-pub(super) struct Disk {
+pub(crate) struct Disk {
     root: PathBuf,
     ignored: RefCell<Vec<IncrementalIgnore>>,
 }
@@ -45,13 +45,9 @@ impl Disk {
         if !self.allows_file(name) {
             return None;
         }
-        let real = self.root.join(name).canonicalize().ok()?;
-        let real_name = real.strip_prefix(&self.root).ok()?.to_str()?;
-        if !self.allows_file(real_name) {
-            return None;
-        }
-        let mut bytes = Vec::with_capacity(self.describe(real_name)?.bytes as usize);
-        File::open(&real).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+        let real_name = self.real_name(name).filter(|real| self.allows_file(real))?;
+        let mut bytes = Vec::with_capacity(self.describe(&real_name)?.bytes as usize);
+        File::open(self.root.join(real_name)).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         Some(text.trim_start_matches('\u{feff}').into())
     }
@@ -73,7 +69,7 @@ impl Disk {
     }
 
     /// The folder's files and folders in the order of their names. Each one met is taken from `budget`.
-    pub fn list(&self, folder: &str, budget: &mut usize) -> Vec<Entry> {
+    pub(super) fn list(&self, folder: &str, budget: &mut usize) -> Vec<Entry> {
         let Ok(listing) = fs::read_dir(self.root.join(folder)) else { return Vec::new() };
         let mut entries = Vec::new();
         for entry in listing.take(*budget).flatten() {
@@ -96,10 +92,14 @@ impl Disk {
         is_plain(name) && !self.is_ignored(name, true)
     }
 
-    /// Whether it is there, with no symlink on the way.
-    pub fn is_real(&self, name: &str) -> bool {
-        let path = self.root.join(name);
-        path.canonicalize().is_ok_and(|real| real == path)
+    /// Where `name` leads through any symlinks, if that is a folder that may be read.
+    pub fn linked_folder(&self, name: &str) -> Option<String> {
+        self.real_name(name).filter(|real| self.allows_folder(real))
+    }
+
+    fn real_name(&self, name: &str) -> Option<String> {
+        let real = self.root.join(name).canonicalize().ok()?;
+        Some(real.strip_prefix(&self.root).ok()?.to_str()?.to_owned())
     }
 
     fn is_ignored(&self, name: &str, is_folder: bool) -> bool {

@@ -1,10 +1,11 @@
-//! Finds the project file that an import names.
+//! Finds the project file that an import names. Only files that may be read are consulted.
 
 use serde_json::Value;
 
-use super::{Tree, folders_above, join};
+use super::names::{folder_of, folders_above, join};
+use super::reader::Files;
 
-const ENDINGS: &[&str] = &[
+const SCRIPT_ENDINGS: &[&str] = &[
     "",
     ".tsx",
     ".ts",
@@ -17,56 +18,110 @@ const ENDINGS: &[&str] = &[
     "/index.jsx",
     "/index.js",
 ];
-const CONFIGS: &[&str] = &["tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json"];
+const STYLESHEET_ENDINGS: &[&str] = &["", ".css", ".scss", "/index.css", "/index.scss", "/_index.scss"];
+const CONFIGS: &[&str] = &["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
+const MAX_EXTENDS: usize = 4;
+/// A bundler's own config may hold these aliases, and they nearly always mean the source folder.
+const USUAL_ALIASES: &[&str] = &["@/", "~/", "#/", "/"];
 
-impl Tree {
-    /// `None` for a package.
-    pub(crate) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
-        self.imports.get(&format!("{importer}\0{specifier}"), || {
-            let specifier = specifier.split('?').next().unwrap_or(specifier);
-            if specifier.starts_with('.') {
-                return self.file_at(folders_above(importer).next()?, specifier);
+/// `None` for a package from a registry.
+pub(crate) fn resolve_script(files: &Files, importer: &str, specifier: &str) -> Option<String> {
+    // TypeScript writes `./Button.js` for `Button.tsx`.
+    let bare = specifier.strip_suffix(".js");
+    resolve(files, importer, specifier, SCRIPT_ENDINGS)
+        .or_else(|| resolve(files, importer, bare?, SCRIPT_ENDINGS))
+}
+
+/// A stylesheet may leave out the `./`, and Sass also a partial's `_`.
+pub(crate) fn resolve_stylesheet(files: &Files, importer: &str, specifier: &str) -> Option<String> {
+    let partial = match specifier.rsplit_once('/') {
+        Some((folder, file)) => format!("{folder}/_{file}"),
+        None => format!("_{specifier}"),
+    };
+    let spellings = [format!("./{specifier}"), format!("./{partial}"), specifier.to_owned(), partial];
+    spellings.iter().find_map(|spelling| resolve(files, importer, spelling, STYLESHEET_ENDINGS))
+}
+
+fn resolve(files: &Files, importer: &str, specifier: &str, endings: &[&str]) -> Option<String> {
+    let specifier = specifier.split('?').next().unwrap_or(specifier);
+    let mut paths = Vec::new();
+    if specifier.starts_with('.') {
+        paths.extend(join(folder_of(importer), specifier));
+    } else {
+        for folder in folders_above(importer) {
+            for config in CONFIGS {
+                paths.extend(by_config(files, folder, config, specifier));
             }
-            folders_above(importer)
-                .find_map(|folder| {
-                    CONFIGS.iter().find_map(|config| self.by_config(folder, config, specifier))
-                })
-                .or_else(|| self.by_custom(importer, specifier))
-        })
+            paths.extend(by_usual_alias(folder, specifier));
+            paths.extend(in_workspace(files, folder, specifier));
+        }
     }
+    let mut names = paths.iter().flat_map(|path| endings.iter().map(move |ending| format!("{path}{ending}")));
+    names.find(|name| files.disk.allows_file(name) && files.disk.describe(name).is_some())
+}
 
-    fn by_config(&self, folder: &str, config: &str, specifier: &str) -> Option<String> {
-        let text = self.read(&join(folder, config)?)?;
-        let config: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?;
+fn by_config(files: &Files, folder: &str, config: &str, specifier: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    let mut next = join(folder, config);
+    for _ in 0..MAX_EXTENDS {
+        let Some(name) = next else { break };
+        let config = files.config("", &name);
         let options = &config["compilerOptions"];
         let base_url = options["baseUrl"].as_str();
-        let base = join(folder, base_url.unwrap_or_default())?;
-        let mut aliases = options["paths"].as_object().into_iter().flatten();
-        let aliased = aliases.find_map(|(alias, paths)| {
-            let rest = match alias.strip_suffix('*') {
-                Some(prefix) => specifier.strip_prefix(prefix)?,
-                None => (alias == specifier).then_some("")?,
-            };
-            paths.as_array()?.iter().find_map(|path| self.file_at(&base, &path.as_str()?.replace('*', rest)))
-        });
-        aliased.or_else(|| base_url.and_then(|_| self.file_at(&base, specifier)))
+        let Some(base) = join(folder_of(&name), base_url.unwrap_or_default()) else { break };
+        paths.extend(mapped(&options["paths"], specifier).iter().filter_map(|path| join(&base, path)));
+        if base_url.is_some() {
+            paths.extend(join(&base, specifier));
+        }
+        next = config["extends"].as_str().and_then(|parent| join(folder_of(&name), parent));
     }
+    paths
+}
 
-    /// A bundler's own config may hold the alias, and these nearly always mean the source folder.
-    fn by_custom(&self, importer: &str, specifier: &str) -> Option<String> {
-        let path = ["@/", "~/", "#/", "/"].iter().find_map(|alias| specifier.strip_prefix(alias))?;
-        let folders: Vec<&str> = folders_above(importer).collect();
-        let under =
-            |folder: &str| self.file_at(&join(folder, "src")?, path).or_else(|| self.file_at(folder, path));
-        folders.into_iter().rev().find_map(under)
+fn by_usual_alias(folder: &str, specifier: &str) -> Vec<String> {
+    let Some(path) = USUAL_ALIASES.iter().find_map(|alias| specifier.strip_prefix(alias)) else {
+        return Vec::new();
+    };
+    [join(folder, &format!("src/{path}")), join(folder, path)].into_iter().flatten().collect()
+}
+
+/// Package managers link a workspace's own packages into `node_modules`.
+fn in_workspace(files: &Files, folder: &str, specifier: &str) -> Vec<String> {
+    let name_parts = if specifier.starts_with('@') { 2 } else { 1 };
+    let package = specifier.split('/').take(name_parts).collect::<Vec<_>>().join("/");
+    let link = join(folder, &format!("node_modules/{package}"));
+    let Some(home) = link.and_then(|link| files.disk.linked_folder(&link)) else { return Vec::new() };
+    let manifest = files.config(&home, "package.json");
+    let subpath = format!(".{}", &specifier[package.len()..]);
+    let mut paths = mapped(&manifest["exports"], &subpath);
+    if subpath == "." {
+        paths.extend(["style", "main"].iter().flat_map(|key| strings(&manifest[key])).map(str::to_owned));
     }
+    paths.push(subpath);
+    paths.iter().filter_map(|path| join(&home, path)).collect()
+}
 
-    fn file_at(&self, folder: &str, path: &str) -> Option<String> {
-        let path = join(folder, path)?;
-        // TypeScript writes `./Button.js` for `Button.tsx`.
-        let bases = [Some(path.as_str()), path.strip_suffix(".js")].into_iter().flatten();
-        bases
-            .flat_map(|base| ENDINGS.iter().map(move |ending| format!("{base}{ending}")))
-            .find(|name| self.skim(name).is_some())
+/// What a table such as `{"@/*": ["src/*"]}` makes of `specifier`.
+fn mapped(table: &Value, specifier: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for (pattern, targets) in table.as_object().into_iter().flatten() {
+        let starred = match pattern.split_once('*') {
+            Some((start, end)) => specifier.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)),
+            None if pattern == specifier => Some(""),
+            None => None,
+        };
+        if let Some(starred) = starred {
+            paths.extend(strings(targets).iter().map(|target| target.replacen('*', starred, 1)));
+        }
+    }
+    paths
+}
+
+fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        _ => Vec::new(),
     }
 }

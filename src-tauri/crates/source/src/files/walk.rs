@@ -23,7 +23,7 @@ const SOURCE_FOLDERS: &[&str] = &[
 ];
 
 /// Goes breadth first, and opens a folder only when its turn comes.
-pub(super) struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     disk: &'a Disk,
     app_folder: String,
     /// The app's source folders, its other folders, and the same two for the rest of the project.
@@ -41,7 +41,7 @@ struct Folder {
 impl<'a> Walk<'a> {
     pub fn new(disk: &'a Disk, app_folder: &str) -> Self {
         let app_folder = app_folder.trim_end_matches('/');
-        let has_own_folder = disk.allows_folder(app_folder) && disk.is_real(app_folder);
+        let has_own_folder = disk.linked_folder(app_folder).is_some_and(|real| real == app_folder);
         let mut walk = Self {
             disk,
             app_folder: if has_own_folder { app_folder.to_owned() } else { String::new() },

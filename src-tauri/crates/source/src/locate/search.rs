@@ -1,0 +1,67 @@
+//! Finds the files that may hold an element when the page does not name them.
+
+use super::sources::Sources;
+use crate::files::{has_markup, stem};
+use crate::target::Target;
+
+const MAX_SKIMMED_FILES: usize = 4_000;
+const MAX_SKIMMED_BYTES: usize = 24 * 1024 * 1024;
+const MAX_FOUND: usize = 12;
+const COMPONENTS_SOUGHT: usize = 4;
+const CLASSES_SOUGHT: usize = 8;
+const WORDS_SOUGHT: usize = 4;
+
+/// The likeliest first.
+pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
+    let components: Vec<&str> =
+        target.frames.iter().take(COMPONENTS_SOUGHT).map(|frame| frame.component.as_str()).collect();
+    let clues = clues(target, &components);
+    let listing = sources.files.in_project(&target.app_folder);
+    let mut names: Vec<&String> = listing.iter().filter(|name| has_markup(name) && !is_test(name)).collect();
+    let is_named_after_component = |name: &str| {
+        let stem = stem(name).replace(['-', '_'], "");
+        components.iter().any(|component| component.eq_ignore_ascii_case(&stem))
+    };
+    names.sort_by_cached_key(|name| !is_named_after_component(name));
+
+    let (mut found, mut bytes) = (Vec::new(), 0);
+    for name in names.into_iter().take(MAX_SKIMMED_FILES) {
+        let Some(text) = sources.files.read(name) else { continue };
+        let weight: usize =
+            clues.iter().filter(|(clue, _)| text.contains(clue)).map(|(_, weight)| weight).sum();
+        if weight > 0 {
+            found.push((weight, name));
+        }
+        bytes += text.len();
+        if bytes > MAX_SKIMMED_BYTES {
+            break;
+        }
+    }
+    found.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    found.into_iter().take(MAX_FOUND).map(|(_, name)| name.clone()).collect()
+}
+
+/// Strings that the right files hold, each with its weight.
+fn clues(target: &Target, components: &[&str]) -> Vec<(String, usize)> {
+    let mut clues = Vec::new();
+    for (depth, component) in components.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        let weight = 12 - 2 * depth;
+        clues.extend(["function", "const", "class"].map(|word| (format!("{word} {component}"), weight)));
+        clues.push((format!("<{component}"), weight / 2));
+    }
+    for id in target.id.iter().filter(|id| !id.is_empty()) {
+        clues.extend(['"', '\''].map(|quote| (format!("{quote}{id}{quote}"), 8)));
+    }
+    // A run of plain words survives entities and most line breaks.
+    let text = target.original_text.as_ref().unwrap_or(&target.text);
+    let runs = text.split(|letter: char| !letter.is_alphanumeric() && letter != ' ');
+    let words: Vec<&str> = runs.max_by_key(|run| run.len()).unwrap_or_default().split_whitespace().collect();
+    clues.extend(words.chunks(WORDS_SOUGHT).take(2).map(|words| (words.join(" "), 8)));
+    let classes = target.classes.iter().filter(|class| class.len() > 2).take(CLASSES_SOUGHT);
+    clues.extend(classes.map(|class| (class.clone(), 1)));
+    clues
+}
+
+fn is_test(name: &str) -> bool {
+    [".test.", ".spec.", ".stories.", "__tests__/", ".d.ts"].iter().any(|mark| name.contains(mark))
+}

@@ -1,0 +1,95 @@
+//! The scripts that one annotation may read, and the work that it may cause.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::files::{Cache, Files, resolve_script};
+use crate::markup::{Element, Script, Scripts, parse};
+
+const MAX_FILES: usize = 160;
+const MAX_BYTES: usize = 4 * 1024 * 1024;
+const MAX_STEPS: usize = 2_000_000;
+/// Finding an import's file asks the disk.
+const STEPS_PER_LOOKUP: usize = 1_000;
+
+/// Each file's text, by its path from the project's root.
+pub type Snapshot = BTreeMap<String, Arc<str>>;
+
+pub(crate) struct Sources<'a> {
+    pub files: &'a Files,
+    scripts: &'a Scripts,
+    /// These stand in for today's files.
+    snapshot: Snapshot,
+    opened: RefCell<HashMap<String, Option<Rc<Script>>>>,
+    imports: Cache<Option<String>>,
+    bytes: Cell<usize>,
+    steps: Cell<usize>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(files: &'a Files, scripts: &'a Scripts) -> Self {
+        let (snapshot, opened, imports, bytes, steps) = Default::default();
+        Self { files, scripts, snapshot, opened, imports, bytes, steps }
+    }
+
+    pub(super) fn as_in(&self, snapshot: &Snapshot) -> Self {
+        Self { snapshot: snapshot.clone(), ..Self::new(self.files, self.scripts) }
+    }
+
+    pub(super) fn script(&self, name: &str) -> Option<Rc<Script>> {
+        if let Some(known) = self.opened.borrow().get(name) {
+            return known.clone();
+        }
+        if self.opened.borrow().len() >= MAX_FILES || self.bytes.get() > MAX_BYTES {
+            return None;
+        }
+        let today = self.files.read(name);
+        let text = self.snapshot.get(name).or(today.as_ref())?;
+        self.bytes.set(self.bytes.get() + text.len());
+        let script =
+            if today.as_ref() == Some(text) { self.scripts.get(self.files, name) } else { parse(name, text) };
+        self.opened.borrow_mut().insert(name.to_owned(), script.clone());
+        script
+    }
+
+    pub(super) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
+        self.imports.get(&format!("{importer}\0{specifier}"), || {
+            self.spend(STEPS_PER_LOOKUP);
+            resolve_script(self.files, importer, specifier)
+        })
+    }
+
+    /// Counts steps of work, and says whether they may be taken.
+    pub(super) fn spend(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get() + steps);
+        self.steps.get() <= MAX_STEPS
+    }
+}
+
+/// One element of one file.
+#[derive(Debug, Clone)]
+pub(super) struct Node {
+    pub script: Rc<Script>,
+    pub index: usize,
+}
+
+impl Node {
+    pub fn all_in(script: &Rc<Script>) -> impl Iterator<Item = Self> + use<> {
+        let script = Rc::clone(script);
+        (0..script.elements.len()).map(move |index| Self { script: Rc::clone(&script), index })
+    }
+
+    pub fn element(&self) -> &Element {
+        &self.script.elements[self.index]
+    }
+
+    pub fn file(&self) -> &str {
+        &self.script.name
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self { script: Rc::clone(&self.script), index: self.element().parent? })
+    }
+}
