@@ -16,7 +16,6 @@ const MAX_NAMED_FILES: usize = 10;
 const MAX_FILES: usize = 32;
 const MAX_CANDIDATES: usize = 400;
 const MAX_USES: usize = 200;
-const WORDS_COMPARED: usize = 200;
 /// Scores this close are a tie.
 const TIE: f32 = 0.2;
 /// In the file that the page named it is enough that little speaks against an element.
@@ -56,7 +55,7 @@ pub(super) fn find(sources: &Sources<'_>, target: &Target) -> Found {
 pub(super) fn find_among(sources: &Sources<'_>, target: &Target, mut files: Vec<String>) -> Found {
     let candidates = candidates(sources, target, &mut files);
     let scripts: Vec<Rc<Script>> = files.iter().filter_map(|name| sources.script(name)).collect();
-    let uses = uses(&scripts, target);
+    let uses = uses(&scripts);
     let scorer = Scorer::new(sources, &uses, target);
     let mut ranked: Vec<(f32, Node)> =
         candidates.into_iter().map(|node| (scorer.score(&node), node)).collect();
@@ -104,7 +103,7 @@ fn candidates(sources: &Sources<'_>, target: &Target, files: &mut Vec<String>) -
             if element.is_plain_tag() && !element.name.eq_ignore_ascii_case(&target.tag) {
                 continue;
             }
-            let words = script.words(element.props.clone()).take(WORDS_COMPARED);
+            let words = script.words(element.props.clone());
             let shared_words = words.filter(|word| on_page.contains(word)).count();
             let is_at_line = target.source.iter().any(|source| line_score(&node, source) > 0.0);
             if !element.is_plain_tag() {
@@ -135,22 +134,13 @@ fn defining_file(sources: &Sources<'_>, node: &Node) -> Option<String> {
     })
 }
 
-/// Where the stack says in which file a component is used, its other uses do not count.
-fn uses(scripts: &[Rc<Script>], target: &Target) -> Uses {
+fn uses(scripts: &[Rc<Script>]) -> Uses {
     let mut uses = Uses::new();
     for node in scripts.iter().flat_map(Node::all_in).filter(|node| !node.element().is_plain_tag()) {
         let name = node.element().name.rsplit('.').next().unwrap_or_default();
         let known = uses.entry(name.into()).or_default();
         if known.len() < MAX_USES {
             known.push(node);
-        }
-    }
-    for (name, nodes) in &mut uses {
-        let frames = target.frames.iter().filter(|frame| frame.component == **name);
-        let files: Vec<&str> =
-            frames.filter_map(|frame| Some(frame.used_at.as_ref()?.file.as_str())).collect();
-        if nodes.iter().any(|node| files.contains(&node.file())) {
-            nodes.retain(|node| files.contains(&node.file()));
         }
     }
     uses

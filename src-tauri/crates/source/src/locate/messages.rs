@@ -2,28 +2,21 @@
 
 use super::sources::Sources;
 use crate::files::{Language, stem};
-use crate::markup::{Kind, Script};
+use crate::markup::{Kind, MAX_KEYS, Script};
 
 const FOLDERS: &[&str] = &["locales", "locale", "messages", "i18n", "lang", "translations", "dictionaries"];
 const MAX_CATALOGS: usize = 12;
 const MAX_SKIMMED_CATALOGS: usize = 120;
 const MAX_MESSAGES: usize = 200;
-const MAX_KEYS: usize = 8;
+const MAX_KEY_BYTES: usize = 1_000;
+const MAX_PARTS: usize = 8;
 const WORDS_SOUGHT: usize = 4;
 
 pub(super) struct Message {
     /// Each of its keys has a dot ahead, as in `.pricing.title`.
-    path: String,
+    pub path: String,
     /// What stands around its placeholders and tags, squeezed.
     pub parts: Vec<String>,
-}
-
-impl Message {
-    /// Code may leave out the first keys, or put the file's name ahead of them.
-    pub fn has_key(&self, key: &str) -> bool {
-        let path = format!(".{}", key.replace(':', "."));
-        self.path.ends_with(&path) || path.ends_with(&self.path)
-    }
 }
 
 pub(super) fn messages_in(sources: &Sources<'_>, app_folder: &str, text: &str) -> Vec<Message> {
@@ -48,7 +41,7 @@ fn shown_in(catalog: &Script, text: &str) -> Vec<Message> {
     for (index, piece) in catalog.pieces.iter().enumerate() {
         while keys.pop_if(|(_, end)| *end <= index).is_some() {}
         match &piece.kind {
-            Kind::Field(key) => keys.push((key, piece.end)),
+            Kind::Field(key) => keys.push((&key[..key.floor_char_boundary(MAX_KEY_BYTES)], piece.end)),
             Kind::Text(message) if (1..=MAX_KEYS).contains(&keys.len()) && messages.len() < MAX_MESSAGES => {
                 let parts = fixed_parts(message);
                 if parts.first().is_some_and(|first| is_shown(first, text)) {
@@ -66,7 +59,7 @@ fn fixed_parts(message: &str) -> Vec<String> {
     let mut pieces = message.split(['{', '<']);
     let first = pieces.next();
     let others = pieces.filter_map(|piece| Some(piece.rsplit_once(['}', '>'])?.1));
-    first.into_iter().chain(others).map(squeeze).filter(|part| !part.is_empty()).collect()
+    first.into_iter().chain(others).map(squeeze).filter(|part| !part.is_empty()).take(MAX_PARTS).collect()
 }
 
 fn is_shown(part: &str, text: &str) -> bool {

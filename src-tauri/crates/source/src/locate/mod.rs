@@ -6,7 +6,6 @@ mod follow;
 mod messages;
 mod score;
 mod search;
-mod selector;
 mod sources;
 mod text;
 mod trace;

@@ -1,8 +1,7 @@
 //! Weighs how well an element in source fits what the page said of one.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::selector::{Step, steps};
 use super::sources::{Node, Sources};
 use super::trace::{Leaf, Trace, Uses};
 use crate::markup::opening_attributes;
@@ -10,6 +9,7 @@ use crate::target::{Place, Target};
 
 /// Vite's React plugin puts this many lines ahead of a component's file.
 const VITE_PREAMBLE_LINES: u32 = 19;
+const TAG_PROPS: &[&str] = &["as", "component", "variant"];
 const MAX_ANCESTORS: usize = 12;
 
 pub(super) struct Scorer<'a> {
@@ -17,7 +17,8 @@ pub(super) struct Scorer<'a> {
     uses: &'a Uses,
     target: &'a Target,
     attributes: BTreeMap<String, String>,
-    path: Vec<Step>,
+    /// The `:nth-of-type` of each step of the selector, from the element outwards.
+    nths: Vec<Option<usize>>,
 }
 
 impl<'a> Scorer<'a> {
@@ -25,7 +26,9 @@ impl<'a> Scorer<'a> {
         let mut attributes = opening_attributes(&target.html);
         attributes.remove("class");
         attributes.insert("id".to_owned(), target.id.clone().unwrap_or_default());
-        Self { sources, uses, target, attributes, path: steps(&target.selector) }
+        let nth = |step: &str| step.split_once(":nth-of-type(")?.1.split(')').next()?.parse().ok();
+        let nths = target.selector.rsplit(" > ").take(MAX_ANCESTORS).map(nth).collect();
+        Self { sources, uses, target, attributes, nths }
     }
 
     /// By everything but its text.
@@ -46,7 +49,10 @@ impl<'a> Scorer<'a> {
         }
         let mut trace = Trace::new(self.sources, self.uses);
         trace.add_tag(node);
-        // As in `styled.button`, `motion.button`, or `const Tag = "button"`.
+        for prop in TAG_PROPS {
+            trace.add_prop(node, prop);
+        }
+        // As in `styled.button`, `const Tag = "button"`, or `as="button"`.
         let names_it = trace.any(
             |leaf| matches!(leaf, Leaf::Text(name) | Leaf::Unknown(Some(name)) if *name == *self.target.tag),
         );
@@ -74,16 +80,16 @@ impl<'a> Scorer<'a> {
     }
 
     fn classes(&self, node: &Node) -> f32 {
-        let on_page = &self.target.classes;
+        let on_page: BTreeSet<&str> = self.target.classes.iter().map(String::as_str).collect();
         let is_fixed = node.script.literal(node.element(), "className").is_some();
-        let mut explained: HashSet<&str> = HashSet::new();
+        let mut explained: BTreeSet<&str> = BTreeSet::new();
         let mut penalty = 0.0;
         let mut has_unknown = !node.element().is_plain_tag();
         for leaf in self.prop(node, "className") {
             match leaf {
                 Leaf::Text(classes) | Leaf::Key(classes) => {
-                    let on_page_as = |class| on_page.iter().find(|shown| *shown == class).map(String::as_str);
-                    let shared: Vec<&str> = classes.split_whitespace().filter_map(on_page_as).collect();
+                    let shared: Vec<&&str> =
+                        classes.split_whitespace().filter_map(|class| on_page.get(class)).collect();
                     let missing = classes.split_whitespace().count() - shared.len();
                     // A string that is mostly missing is for another state or variant.
                     if is_fixed || shared.len() > missing {
@@ -93,14 +99,17 @@ impl<'a> Scorer<'a> {
                 }
                 Leaf::Unknown(key) => {
                     has_unknown = true;
-                    let shown = key.and_then(|key| on_page.iter().find(|class| is_module_class(&key, class)));
-                    explained.extend(shown.map(String::as_str));
+                    explained.extend(
+                        key.and_then(|key| on_page.iter().find(|class| is_module_class(&key, class))),
+                    );
                 }
                 Leaf::Component(..) | Leaf::Element(_) => {}
             }
         }
         let unexplained = (on_page.len() - explained.len()) as f32;
-        explained.len() as f32 - penalty - unexplained * if has_unknown { 0.3 } else { 1.0 }
+        // A library may add any number of classes.
+        penalty += if has_unknown { unexplained.min(3.0) * 0.3 } else { unexplained };
+        explained.len() as f32 - penalty
     }
 
     fn place(&self, node: &Node) -> f32 {
@@ -118,29 +127,20 @@ impl<'a> Scorer<'a> {
         by_source + by_use + if is_in_stack { 2.5 } else { 0.0 }
     }
 
+    /// This alone tells apart siblings that are written alike.
     fn path(&self, node: &Node) -> f32 {
-        let mut score = 0.0;
-        let nodes = std::iter::successors(Some(node.clone()), Node::parent).take(MAX_ANCESTORS);
-        for (depth, (step, node)) in self.path.iter().zip(nodes).enumerate() {
-            let literal = |attribute| node.script.literal(node.element(), attribute);
-            if step.nth.is_some() && step.nth == node.element().nth {
-                score += 0.5;
-            }
-            if depth > 0 {
-                let classes = literal("className").unwrap_or_default().split_whitespace();
-                score +=
-                    classes.filter(|class| step.classes.iter().any(|own| own == class)).count() as f32 * 0.25;
-                score += f32::from(step.id.is_some() && step.id.as_deref() == literal("id"));
-            }
-        }
-        score
+        let elements = &node.script.elements;
+        let outwards = std::iter::successors(Some(node.element()), |inner| elements.get(inner.parent?));
+        let same =
+            self.nths.iter().zip(outwards).filter(|(nth, element)| nth.is_some() && **nth == element.nth);
+        same.count() as f32 * 0.5
     }
 }
 
 pub(super) fn line_score(node: &Node, place: &Place) -> f32 {
     let element = node.element();
     match place.line.filter(|_| place.file == node.file()) {
-        Some(line) if [element.first_line, element.first_line + VITE_PREAMBLE_LINES].contains(&line) => 3.0,
+        Some(line) if [element.first_line, element.first_line + VITE_PREAMBLE_LINES].contains(&line) => 3.5,
         Some(line) if element.opening_lines().contains(&line) => 1.5,
         _ => 0.0,
     }

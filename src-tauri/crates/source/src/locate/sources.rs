@@ -88,8 +88,4 @@ impl Node {
     pub fn file(&self) -> &str {
         &self.script.name
     }
-
-    pub fn parent(&self) -> Option<Self> {
-        Some(Self { script: Rc::clone(&self.script), index: self.element().parent? })
-    }
 }

@@ -6,15 +6,13 @@ use std::ops::Range;
 use super::messages::{Message, messages_in, squeeze};
 use super::sources::{Node, Sources};
 use super::trace::{Leaf, Trace};
-use crate::markup::{Kind, Name, Span};
+use crate::markup::Kind;
 
 /// The score of an element that accounts for all of the text.
 pub(super) const BEST_TEXT_SCORE: f32 = 6.0;
+const WRONG_TEXT_SCORE: f32 = -4.0;
 /// A string that the element only may show says less than one that it always shows.
 const WEIGHT_OF_TRACED: f32 = 0.9;
-/// The page leaves out what is hidden, so a text that starts alike for this long may still be the one.
-const TELLING_BYTES: usize = 20;
-const MAX_PIECES: usize = 200;
 const NOT_TEXT: &[&str] = &["svg", "style", "script"];
 
 pub(super) struct PageText<'a> {
@@ -33,45 +31,34 @@ impl<'a> PageText<'a> {
         Self { sources, app_folder, as_sent, squeezed, is_cut: start.is_some(), messages: OnceCell::new() }
     }
 
-    pub fn messages(&self) -> &[Message] {
+    fn messages(&self) -> &[Message] {
         self.messages.get_or_init(|| messages_in(self.sources, self.app_folder, self.as_sent))
     }
 
     pub fn score(&self, node: &Node, trace: Trace<'_>) -> f32 {
-        let parts = written_parts(node);
-        if self.squeezed.is_empty() {
-            return if parts.concat().is_empty() { 0.0 } else { -1.0 };
-        }
-        let Some(written_bytes) = self.fit(&parts) else {
-            let same = parts[0].bytes().zip(self.squeezed.bytes()).take_while(|(one, other)| one == other);
-            return if same.count() >= TELLING_BYTES { 0.0 } else { -4.0 };
-        };
-        let mut bytes = written_bytes as f32;
-        if written_bytes < self.squeezed.len() {
-            bytes += self.traced_bytes(node, trace).saturating_sub(written_bytes) as f32 * WEIGHT_OF_TRACED;
-        }
-        BEST_TEXT_SCORE * bytes / self.squeezed.len() as f32
-    }
-
-    /// How much of the text the parts make up, if it can be read as them with anything in between.
-    fn fit(&self, parts: &[String]) -> Option<usize> {
-        let (mut rest, mut bytes) = (self.squeezed.as_str(), 0);
-        for (index, part) in parts.iter().enumerate() {
-            let is_last = index + 1 == parts.len();
-            let start = match index {
-                0 if self.is_cut && part.starts_with(rest) => return Some(rest.len()),
-                0 => rest.strip_prefix(part).map(|_| 0),
-                _ if is_last => rest.rfind(part),
-                _ => rest.find(part),
-            };
-            match start {
-                Some(start) => rest = &rest[start + part.len()..],
-                None if self.is_cut && index > 0 => return Some(bytes),
-                None => return None,
+        let (mut written, mut has_more) = (Vec::new(), false);
+        for (kind, _) in node.script.outermost(node.element().children.clone()) {
+            match kind {
+                Kind::Text(text) => written.push(squeeze(text)),
+                _ => has_more = true,
             }
-            bytes += part.len();
         }
-        (rest.is_empty() || (self.is_cut && parts.len() > 1)).then_some(bytes)
+        written.retain(|part| !part.is_empty());
+        let text = &self.squeezed;
+        if text.is_empty() {
+            return if written.is_empty() { 0.0 } else { -1.0 };
+        }
+        let is_all_written = !written.is_empty() && !has_more;
+        let whole = written.concat();
+        if is_all_written && (whole == *text || (self.is_cut && whole.starts_with(text))) {
+            return BEST_TEXT_SCORE;
+        }
+        let lacks_some = !self.is_cut && written.iter().any(|part| !text.contains(part));
+        // A component may add text of its own.
+        if lacks_some || (is_all_written && node.element().is_plain_tag()) {
+            return WRONG_TEXT_SCORE;
+        }
+        BEST_TEXT_SCORE * WEIGHT_OF_TRACED * self.traced_bytes(node, trace) as f32 / text.len() as f32
     }
 
     /// How much of the text is among all the strings that can reach the element.
@@ -96,9 +83,12 @@ impl<'a> PageText<'a> {
     }
 
     /// Where the page shows a string, or the message that it is the key of.
-    fn places_of(&self, string: &Name) -> Vec<Range<usize>> {
+    fn places_of(&self, string: &str) -> Vec<Range<usize>> {
         let mut places = self.find(&squeeze(string));
-        for message in self.messages().iter().filter(|message| message.has_key(string)) {
+        // Code may leave out the first keys, or put the file's name ahead of them.
+        let path = format!(".{}", string.replace(':', "."));
+        let has_key = |message: &&Message| message.path.ends_with(&path) || path.ends_with(&message.path);
+        for message in self.messages().iter().filter(has_key) {
             places.extend(message.parts.iter().flat_map(|part| self.find(part)));
         }
         places
@@ -113,10 +103,8 @@ impl<'a> PageText<'a> {
         let mut places: Vec<_> =
             text.match_indices(part).map(|(start, _)| start..start + part.len()).collect();
         if self.is_cut {
-            let mut starts = text.char_indices().map(|(start, _)| start);
-            places.extend(
-                starts.find(|start| part.starts_with(&text[*start..])).map(|start| start..text.len()),
-            );
+            let cut_off = text.char_indices().find(|(start, _)| part.starts_with(&text[*start..]));
+            places.extend(cut_off.map(|(start, _)| start..text.len()));
         }
         places
     }
@@ -136,40 +124,4 @@ fn add_content(trace: &mut Trace<'_>, node: &Node) {
     if !NOT_TEXT.contains(&element.name.as_str()) {
         trace.add_prop(node, "children");
     }
-}
-
-/// The text that the element always shows, split wherever code adds some. There is at least one part.
-fn written_parts(node: &Node) -> Vec<String> {
-    let (script, element) = (&node.script, node.element());
-    let (mut parts, mut part) = (Vec::new(), String::new());
-    let mut waiting: Vec<Span> = Vec::new();
-    let mut opened = Some(element);
-    for _ in 0..MAX_PIECES {
-        if let Some(element) = opened.take().filter(|element| !NOT_TEXT.contains(&element.name.as_str())) {
-            waiting.push(element.children.clone());
-            let mut props = script.outermost(element.props.clone());
-            let has_content_prop = props.any(|(kind, _)| match kind {
-                Kind::Field(key) => matches!(&**key, "children" | "dangerouslySetInnerHTML"),
-                _ => true,
-            });
-            if element.children.is_empty() && (has_content_prop || !element.is_plain_tag()) {
-                parts.push(std::mem::take(&mut part));
-            }
-        }
-        let Some(span) = waiting.pop() else {
-            parts.push(part);
-            return parts;
-        };
-        let Some((kind, inside)) = script.outermost(span.clone()).next() else { continue };
-        waiting.push(inside.end..span.end);
-        match kind {
-            Kind::Text(text) => part += &squeeze(text),
-            Kind::Element(inner) if script.elements[*inner].is_plain_tag() => {
-                opened = Some(&script.elements[*inner]);
-            }
-            _ => parts.push(std::mem::take(&mut part)),
-        }
-    }
-    parts.extend([part, String::new()]);
-    parts
 }

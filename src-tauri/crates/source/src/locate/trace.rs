@@ -7,12 +7,11 @@ use std::rc::Rc;
 
 use super::sources::{Node, Sources};
 use crate::files::Language;
-use crate::markup::{ANY_KEY, Binding, Kind, Name, Origin, Script, Span};
+use crate::markup::{ANY_KEY, Binding, Kind, MAX_KEYS, Name, Origin, Script, Span};
 
 const MAX_STEPS: usize = 5_000;
 /// This also bounds how deep imports that lead in a circle recurse.
 const STEPS_PER_IMPORT: usize = 25;
-const MAX_KEYS: usize = 8;
 const MAX_MODULES: usize = 12;
 const TEXT_BYTES_PER_STEP: usize = 32;
 

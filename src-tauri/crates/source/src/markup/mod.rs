@@ -8,6 +8,6 @@ mod scripts;
 mod syntax;
 
 pub(crate) use html::opening_attributes;
-pub(crate) use script::{ANY_KEY, Binding, Element, Kind, Name, Origin, Script, Span};
+pub(crate) use script::{ANY_KEY, Binding, Element, Kind, MAX_KEYS, Name, Origin, Script, Span};
 pub(crate) use scripts::{Scripts, parse};
 pub(crate) use syntax::with_program;

@@ -14,7 +14,10 @@ pub(crate) type Name = Arc<str>;
 
 /// The key of a list's items, and of a field whose key is computed.
 pub(crate) const ANY_KEY: &str = "[]";
-const MAX_KEYS: usize = 8;
+/// A value that lies deeper in an object is not followed.
+pub(crate) const MAX_KEYS: usize = 8;
+/// Enough to tell any two elements apart.
+const MAX_WORDS: usize = 200;
 
 #[derive(Debug, Default)]
 pub(crate) struct Script {
@@ -122,13 +125,14 @@ impl Script {
         })
     }
 
-    /// The words and names that `span` is written with. No formatter changes them.
+    /// The first words and names that `span` is written with. No formatter changes them.
     pub fn words(&self, span: Span) -> impl Iterator<Item = &str> {
-        self.pieces[span].iter().flat_map(|piece| match &piece.kind {
+        let words = self.pieces[span].iter().take(MAX_WORDS).flat_map(|piece| match &piece.kind {
             Kind::Text(text) => text.split_whitespace(),
             Kind::Name { path, .. } => path.last().map_or("", |key| key).split_whitespace(),
             _ => "".split_whitespace(),
-        })
+        });
+        words.take(MAX_WORDS)
     }
 
     /// An attribute's value, where it is written as a plain string.
