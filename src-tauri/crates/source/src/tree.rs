@@ -14,8 +14,8 @@ use crate::tokens::{Advice, Adviser, app_of};
 pub struct Tree {
     files: Files,
     scripts: Scripts,
-    light_advisers: Cache<Rc<Adviser>>,
-    dark_advisers: Cache<Rc<Adviser>>,
+    /// By colour scheme and app.
+    advisers: Cache<Rc<Adviser>>,
 }
 
 /// What is learnt when an annotation arrives.
@@ -30,12 +30,7 @@ pub struct Baseline {
 impl Tree {
     /// `root` is canonical.
     pub fn on_disk(root: &Path) -> Self {
-        Self {
-            files: Files::new(root),
-            scripts: Scripts::default(),
-            light_advisers: Cache::default(),
-            dark_advisers: Cache::default(),
-        }
+        Self { files: Files::new(root), scripts: Scripts::default(), advisers: Cache::default() }
     }
 
     pub fn baseline(&self, target: &Target, styles: &[Style]) -> Baseline {
@@ -44,9 +39,8 @@ impl Tree {
             return Baseline { snapshot, advice: Vec::new() };
         }
         let app = app_of(&self.files, target);
-        let advisers = if target.is_dark { &self.dark_advisers } else { &self.light_advisers };
-        let adviser =
-            advisers.get(app, || Rc::new(Adviser::load(&self.files, &self.scripts, app, target.is_dark)));
+        let load = || Rc::new(Adviser::load(&self.files, &self.scripts, app, target.is_dark));
+        let adviser = self.advisers.get(&format!("{} {app}", target.is_dark), load);
         Baseline { snapshot, advice: styles.iter().map(|style| adviser.advise(style)).collect() }
     }
 

@@ -5,20 +5,10 @@ use serde_json::Value;
 use super::names::{folder_of, folders_above, join};
 use super::reader::Files;
 
-const SCRIPT_ENDINGS: &[&str] = &[
-    "",
-    ".tsx",
-    ".ts",
-    ".jsx",
-    ".js",
-    ".mjs",
-    ".json",
-    "/index.tsx",
-    "/index.ts",
-    "/index.jsx",
-    "/index.js",
-];
-const STYLESHEET_ENDINGS: &[&str] = &["", ".css", ".scss", "/index.css", "/index.scss", "/_index.scss"];
+const SCRIPT_EXTENSIONS: &[&str] = &["tsx", "ts", "jsx", "js", "mjs", "json"];
+const STYLESHEET_EXTENSIONS: &[&str] = &["css", "scss"];
+const MAX_SPECIFIER_BYTES: usize = 300;
+const MAX_PATHS: usize = 32;
 const CONFIGS: &[&str] = &["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
 const MAX_EXTENDS: usize = 4;
 /// A bundler's own config may hold these aliases, and they nearly always mean the source folder.
@@ -28,8 +18,8 @@ const USUAL_ALIASES: &[&str] = &["@/", "~/", "#/", "/"];
 pub(crate) fn resolve_script(files: &Files, importer: &str, specifier: &str) -> Option<String> {
     // TypeScript writes `./Button.js` for `Button.tsx`.
     let bare = specifier.strip_suffix(".js");
-    resolve(files, importer, specifier, SCRIPT_ENDINGS)
-        .or_else(|| resolve(files, importer, bare?, SCRIPT_ENDINGS))
+    resolve(files, importer, specifier, SCRIPT_EXTENSIONS)
+        .or_else(|| resolve(files, importer, bare?, SCRIPT_EXTENSIONS))
 }
 
 /// A stylesheet may leave out the `./`, and Sass also a partial's `_`.
@@ -39,11 +29,11 @@ pub(crate) fn resolve_stylesheet(files: &Files, importer: &str, specifier: &str)
         None => format!("_{specifier}"),
     };
     let spellings = [format!("./{specifier}"), format!("./{partial}"), specifier.to_owned(), partial];
-    spellings.iter().find_map(|spelling| resolve(files, importer, spelling, STYLESHEET_ENDINGS))
+    spellings.iter().find_map(|spelling| resolve(files, importer, spelling, STYLESHEET_EXTENSIONS))
 }
 
-fn resolve(files: &Files, importer: &str, specifier: &str, endings: &[&str]) -> Option<String> {
-    let specifier = specifier.split('?').next().unwrap_or(specifier);
+fn resolve(files: &Files, importer: &str, specifier: &str, extensions: &[&str]) -> Option<String> {
+    let specifier = specifier.split('?').next().filter(|path| path.len() <= MAX_SPECIFIER_BYTES)?;
     let mut paths = Vec::new();
     if specifier.starts_with('.') {
         paths.extend(join(folder_of(importer), specifier));
@@ -56,7 +46,13 @@ fn resolve(files: &Files, importer: &str, specifier: &str, endings: &[&str]) -> 
             paths.extend(in_workspace(files, folder, specifier));
         }
     }
-    let mut names = paths.iter().flat_map(|path| endings.iter().map(move |ending| format!("{path}{ending}")));
+    let mut names = paths.into_iter().take(MAX_PATHS).flat_map(|path| {
+        let mut names = vec![path.clone()];
+        for file in ["", "/index", "/_index"] {
+            names.extend(extensions.iter().map(|extension| format!("{path}{file}.{extension}")));
+        }
+        names
+    });
     names.find(|name| files.disk.allows_file(name) && files.disk.describe(name).is_some())
 }
 

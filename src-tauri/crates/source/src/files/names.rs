@@ -6,7 +6,7 @@ const OTHER_TEXT: &[&str] = &[
     "hbs", "njk", "liquid", "ejs", "pug", "erb", "php", "twig",
 ];
 const SECRET_WORDS: &[&str] = &["secret", "credential", "serviceaccount", "adminsdk"];
-const LOCK_ENDINGS: &[&str] = &["-lock", ".lock", "shrinkwrap"];
+const LOCK_ENDINGS: &[&str] = &["-lock", ".lock", "pylock", "shrinkwrap"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -25,7 +25,9 @@ impl Language {
             "html" | "htm" => Some(Self::Html),
             "json" => Some(Self::Json),
             "css" | "scss" | "pcss" | "postcss" => Some(Self::Styles),
-            "yaml" | "yml" | "properties" | "json5" | "jsonc" | "csv" => Some(Self::OtherData),
+            "yaml" | "yml" | "properties" | "json5" | "jsonc" | "csv" | "tsv" | "toml" | "xml" => {
+                Some(Self::OtherData)
+            }
             other if OTHER_TEXT.contains(&other) => Some(Self::OtherText),
             _ => None,
         }
@@ -41,7 +43,8 @@ pub(super) fn is_source(name: &str) -> bool {
     match Language::of(name) {
         None => false,
         Some(Language::Json | Language::OtherData) => is_plain(name) && !is_lock(name) && !is_secret(name),
-        Some(_) => is_plain(name),
+        // `SecretField.tsx` is a component, and `secrets.ts` is not.
+        Some(_) => is_plain(name) && !stem(name).eq_ignore_ascii_case("secrets"),
     }
 }
 

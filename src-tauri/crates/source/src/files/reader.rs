@@ -24,13 +24,8 @@ pub(crate) struct Files {
 
 impl Files {
     pub fn new(root: &Path) -> Self {
-        Self {
-            disk: Disk::new(root),
-            texts: Cache::default(),
-            configs: Cache::default(),
-            app_listings: Cache::default(),
-            listings: Cache::default(),
-        }
+        let (texts, configs, app_listings, listings) = Default::default();
+        Self { disk: Disk::new(root), texts, configs, app_listings, listings }
     }
 
     pub fn read(&self, name: &str) -> Option<Arc<str>> {

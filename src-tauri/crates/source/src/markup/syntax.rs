@@ -5,11 +5,15 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-/// The parser and its visitors recurse, at worst once for each token. Only what is used takes memory.
-const STACK_BYTES_PER_TOKEN: usize = 6 * 1024;
+/// The parser and its visitors recurse, at worst once for each level. Only what is used takes memory.
+const STACK_BYTES_PER_LEVEL: usize = 6 * 1024;
 const LEAST_STACK_BYTES: usize = 2 * 1024 * 1024;
+/// Code of about 200 KB reaches this.
+const MAX_LEVELS: usize = 40_000;
+const MAX_OPEN_PARENTHESES: u32 = 64;
+const MAX_OPEN_ANGLES: u32 = 12;
 
-/// `None` for a syntax error.
+/// `None` for a syntax error, and for code that is too long or too deep.
 pub(crate) fn with_program<T: Send>(
     name: &str,
     text: &str,
@@ -26,13 +30,38 @@ pub(crate) fn with_program<T: Send>(
         }
         Some(read(&parsed.program))
     };
-    let stack_bytes = LEAST_STACK_BYTES + most_tokens(text) * STACK_BYTES_PER_TOKEN;
+    let levels = most_levels(text);
+    if levels > MAX_LEVELS || nests_guesses(text) {
+        return None;
+    }
+    let stack_bytes = LEAST_STACK_BYTES + levels * STACK_BYTES_PER_LEVEL;
     let thread = std::thread::Builder::new().name("parser".to_owned()).stack_size(stack_bytes);
     std::thread::scope(|scope| thread.spawn_scoped(scope, parse).ok()?.join().ok()?)
 }
 
-/// Each mark counts, and each word.
-fn most_tokens(text: &str) -> usize {
-    let marks = text.bytes().filter(u8::is_ascii_punctuation).count();
-    marks + text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).count()
+/// Code cannot nest deeper than this. Each level takes a mark, or a word with no mark after it, as `new` is.
+fn most_levels(text: &str) -> usize {
+    let starts_level = |pair: &&[u8]| match pair[1] {
+        b',' | b';' | b')' | b']' | b'}' => false,
+        next if next.is_ascii_punctuation() => true,
+        next => pair[0].is_ascii_alphabetic() && !next.is_ascii_alphanumeric(),
+    };
+    text.as_bytes().windows(2).filter(starts_level).count()
+}
+
+/// The parser guesses what a `(` or `<` opens, and reads it again if it was wrong, so nested ones multiply
+/// its work. It cannot be stopped. This count is rough, as it also takes in strings and comments.
+fn nests_guesses(text: &str) -> bool {
+    let (mut parentheses, mut angles) = (0_u32, 0_u32);
+    text.bytes().any(|mark| {
+        match mark {
+            b'(' => parentheses += 1,
+            b')' => parentheses = parentheses.saturating_sub(1),
+            b'<' => angles += 1,
+            b'>' => angles = angles.saturating_sub(1),
+            b';' => angles = 0,
+            _ => {}
+        }
+        parentheses > MAX_OPEN_PARENTHESES || angles > MAX_OPEN_ANGLES
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::classes::Classes;
 use super::stylesheets::{Bundle, bundles};
-use super::tailwind::{Tailwind, has_utilities};
+use super::tailwind::{Tailwind, has_utilities, is_not_installed};
 use super::theme::rows;
 use super::value::{Part, Value};
 use super::variables::Variables;
@@ -40,18 +40,14 @@ impl Adviser {
         let [mut imported, others] = all;
         let (with_utilities, others): (Vec<Bundle>, Vec<Bundle>) =
             others.into_iter().partition(|bundle| has_utilities(bundle));
-        // Beside an imported one, another sheet with Tailwind is a leftover.
-        if !imported.iter().any(|bundle| has_utilities(bundle)) {
+        // A sheet that no entry imports is a leftover if another has Tailwind, or if no package has.
+        if !imported.iter().any(|bundle| has_utilities(bundle)) && !is_not_installed(files, app) {
             imported.extend(with_utilities);
         }
         let roots: Vec<&Bundle> = imported.iter().filter(|bundle| has_utilities(bundle)).collect();
-        let mut tailwind = roots.first().and_then(|root| Tailwind::load(files, app, root));
         // With several, which of them the page has is not known.
-        if let Some(tailwind) = &mut tailwind
-            && roots.iter().any(|root| *root != roots[0])
-        {
-            tailwind.theme.clear();
-        }
+        let root = roots.first().filter(|first| roots.iter().all(|root| root == *first));
+        let tailwind = root.and_then(|root| Tailwind::load(files, app, root));
         let variables = Variables::new(&imported.concat(), &others.concat(), is_dark);
         let names = variables.values.keys().filter(|name| *name != "--spacing");
         let tokens =
@@ -75,18 +71,13 @@ impl Adviser {
         let is_colour = matches!(wanted.as_slice(), [Part::Colour(_)]);
         let equal =
             self.tokens.iter().filter(|(name, value)| *value == wanted && (is_colour || is_hinted(name)));
-        let token =
-            equal.min_by_key(|(name, _)| !is_hinted(name)).map(|(name, _)| match name.starts_with('$') {
-                true => name.clone(),
-                false => format!("var({name})"),
-            });
+        let token = equal
+            .min_by_key(|(name, _)| !is_hinted(name))
+            .map(|(name, _)| if name.starts_with('$') { name.clone() } else { format!("var({name})") });
         let Some(classes) = &self.classes else { return Advice { token, class: None } };
-        let named = classes.named(&property, &wanted).into_iter();
-        match named.min_by_key(|class| (!class.is_own, !is_hinted(&class.key))) {
-            Some(class) if class.is_own => {
-                Advice { token: Some(class.name.clone()), class: Some(class.name) }
-            }
-            Some(class) => Advice { token, class: Some(class.name) },
+        match classes.named(&property, &wanted, is_hinted) {
+            Some((class, true)) => Advice { token: Some(class.clone()), class: Some(class) },
+            Some((class, false)) => Advice { token, class: Some(class) },
             None => Advice { token, class: classes.arbitrary(&property, &style.value, &wanted) },
         }
     }

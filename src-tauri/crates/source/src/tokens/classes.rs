@@ -1,7 +1,7 @@
 //! Finds the Tailwind class that has a value.
 
 use super::tailwind::Tailwind;
-use super::theme::{Entry, rows, variable_name};
+use super::theme::{Entry, Origin, rows, variable_name};
 use super::value::{self, Part, Value};
 use super::variables::Variables;
 
@@ -19,13 +19,6 @@ pub(super) struct Classes {
     values: Vec<Option<Value>>,
 }
 
-pub(super) struct Class {
-    pub name: String,
-    pub key: String,
-    /// The project's theme defines it.
-    pub is_own: bool,
-}
-
 impl Classes {
     pub fn new(tailwind: Tailwind, variables: &Variables) -> Self {
         let entries = &tailwind.theme.entries;
@@ -34,14 +27,20 @@ impl Classes {
         let of_theme = |name: &str| {
             let entry = entries.get(name)?;
             match variables.values.get(name) {
-                Some(value) if is_in_css && !entry.is_inline && value.as_ref() != Some(&entry.value) => {
-                    value.as_deref().filter(|_| entry.is_own && entry.namespace != "shadow")
+                Some(value)
+                    if is_in_css
+                        && entry.origin != Origin::Inline
+                        && value.as_ref() != Some(&entry.value) =>
+                {
+                    value
+                        .as_deref()
+                        .filter(|_| entry.origin == Origin::Variable && entry.namespace != "shadow")
                 }
                 _ => Some(entry.value.as_str()),
             }
         };
         let variable = |name: &str| match entries.get(name) {
-            Some(entry) if tailwind.is_version_4 && !entry.is_inline => of_theme(name),
+            Some(entry) if tailwind.is_version_4 && entry.origin != Origin::Inline => of_theme(name),
             _ if is_in_css && !variables.values.contains_key(name) => of_theme(name),
             _ => variables.get(name),
         };
@@ -50,27 +49,27 @@ impl Classes {
         Self { tailwind, values }
     }
 
-    /// Those of the theme that set `property` to `wanted`.
-    pub fn named(&self, property: &str, wanted: &Value) -> Vec<Class> {
-        let Some((prefix, namespaces)) = self.utility(property) else { return Vec::new() };
+    /// The theme's class that sets `property` to `wanted`, and whether the project defines it.
+    pub fn named(
+        &self,
+        property: &str,
+        wanted: &Value,
+        is_hinted: impl Fn(&str) -> bool,
+    ) -> Option<(String, bool)> {
+        let (prefix, namespaces) = self.utility(property)?;
         let (sign, wanted) = match wanted.as_slice() {
             [Part::Size(size, unit)] if *size < 0.0 && property.starts_with("margin") => {
                 ("-", vec![Part::Size(-size, unit.clone())])
             }
             _ => ("", wanted.clone()),
         };
-        let mut classes = Vec::new();
-        for (entry, value) in self.tailwind.theme.entries.values().zip(&self.values) {
-            if value.as_ref() == Some(&wanted) && self.is_reached(entry, property, prefix, &namespaces) {
-                let name = [prefix, &entry.key].join("-");
-                classes.push(Class {
-                    name: self.spell(sign, name.trim_matches('-')),
-                    key: entry.key.clone(),
-                    is_own: entry.is_own,
-                });
-            }
-        }
-        classes
+        let entries = self.tailwind.theme.entries.values().zip(&self.values);
+        let mut equal: Vec<&Entry> =
+            entries.filter(|(_, value)| value.as_ref() == Some(&wanted)).map(|(entry, _)| entry).collect();
+        equal.sort_by_cached_key(|entry| (entry.origin == Origin::Default, !is_hinted(&entry.key)));
+        let entry = equal.into_iter().find(|entry| self.is_reached(entry, property, prefix, &namespaces))?;
+        let name = format!("{prefix}-{}", entry.key);
+        Some((self.spell(sign, name.trim_matches('-')), entry.origin != Origin::Default))
     }
 
     /// `text` is the value as it was asked for. `None` if a class cannot hold it.

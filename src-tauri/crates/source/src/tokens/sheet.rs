@@ -2,6 +2,8 @@
 
 use cssparser::{ParseError, Parser, Token};
 
+use super::theme::Origin;
+
 const MAX_DEPTH: usize = 8;
 /// All that a selector or a query for a colour scheme is written with.
 const SCHEME_WORDS: &str = "light dark root html body data theme mode color scheme media prefers variant";
@@ -16,12 +18,12 @@ pub(super) enum Statement {
     },
     /// `@tailwind utilities`.
     Utilities,
-    /// `@config`.
     Config(String),
+    Plugin(String),
     Theme {
         name: String,
         value: String,
-        is_inline: bool,
+        origin: Origin,
     },
     /// A custom property, or a Sass variable with its `$`.
     Variable {
@@ -66,8 +68,7 @@ struct Block {
     depth: usize,
     scope: Scope,
     is_html: bool,
-    is_theme: bool,
-    is_inline: bool,
+    theme: Option<Origin>,
 }
 
 fn read_block(input: &mut Parser<'_>, block: Block, statements: &mut Vec<Statement>) {
@@ -108,8 +109,7 @@ impl Block {
     fn nested(self, prelude: &str) -> Self {
         let mut inner = Self { depth: self.depth + 1, ..self };
         if prelude.starts_with("@theme") {
-            inner.is_theme = true;
-            inner.is_inline = prelude.contains("inline");
+            inner.theme = Some(if prelude.contains("inline") { Origin::Inline } else { Origin::Variable });
         } else if !prelude.starts_with("@layer") {
             let selectors = prelude.split(',').map(str::trim);
             inner.scope = self.scope.max(selectors.clone().map(scope_of).min().unwrap_or_default());
@@ -132,15 +132,16 @@ fn scope_of(selector: &str) -> Scope {
     }
 }
 
-fn statement(text: &str, Block { scope, is_html, is_theme, is_inline, .. }: Block) -> Option<Statement> {
+fn statement(text: &str, Block { scope, is_html, theme, .. }: Block) -> Option<Statement> {
     let mut input = Parser::new(text);
     if let Ok(Token::AtKeyword(rule)) = input.next().cloned() {
-        let from = input.expect_url_or_string().map(|from| from.to_string());
+        let from = input.try_parse(Parser::expect_url_or_string).map(|from| from.to_string());
         let options = text[input.position().byte_index()..].to_owned();
         return match rule.to_ascii_lowercase().as_str() {
             "import" | "use" | "forward" => Some(Statement::Import { from: from.ok()?, options }),
+            "plugin" => Some(Statement::Plugin(from.ok()?)),
             "config" => Some(Statement::Config(from.ok()?)),
-            "tailwind" if text.contains("utilities") => Some(Statement::Utilities),
+            "tailwind" if options.to_ascii_lowercase().contains("utilities") => Some(Statement::Utilities),
             "apply" if is_html && sets_font_size(text) => {
                 Some(Statement::RootFontSize { value: String::new(), scope })
             }
@@ -151,7 +152,9 @@ fn statement(text: &str, Block { scope, is_html, is_theme, is_inline, .. }: Bloc
     let (name, value) = (name.trim().to_owned(), value.split('!').next()?.trim().to_owned());
     match name.to_ascii_lowercase().as_str() {
         "font-size" | "font" if is_html => Some(Statement::RootFontSize { value, scope }),
-        _ if name.starts_with("--") && is_theme => Some(Statement::Theme { name, value, is_inline }),
+        _ if name.starts_with("--") && theme.is_some() => {
+            Some(Statement::Theme { name, value, origin: theme? })
+        }
         _ if name.starts_with("--") || name.starts_with('$') => {
             Some(Statement::Variable { name, value, scope })
         }

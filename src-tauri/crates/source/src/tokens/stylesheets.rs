@@ -48,7 +48,7 @@ pub(super) fn bundles(files: &Files, scripts: &Scripts, app: &str) -> [Vec<Bundl
     let mut imported = Vec::new();
     for name in listing.iter().filter(|name| is_entry(files, name)).filter(is_own).take(MAX_ENTRIES) {
         let Some(script) = scripts.get(files, name) else { continue };
-        for from in script.imports.iter().filter(|from| from.contains("css")) {
+        for from in script.imports.iter().filter(|from| from.to_ascii_lowercase().contains("css")) {
             imported.extend(resolve_stylesheet(files, name, from).map(|sheet| loader.load(&sheet)));
         }
         imported.push(sheet::parse(name, &script.css));
@@ -66,9 +66,10 @@ pub(super) fn bundles(files: &Files, scripts: &Scripts, app: &str) -> [Vec<Bundl
 }
 
 fn is_entry(files: &Files, name: &str) -> bool {
+    let has_styles = |text: &str| text.contains("css") || text.contains("<style");
     has_markup(name)
         && ENTRIES.contains(&stem(name).to_ascii_lowercase().as_str())
-        && files.read(name).is_some_and(|text| text.contains("css") || text.contains("<style"))
+        && files.read(name).is_some_and(|text| has_styles(&text.to_ascii_lowercase()))
 }
 
 struct Loader<'a> {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::config;
 use super::sheet::Statement;
-use super::theme::{Entry, Theme};
+use super::theme::{Origin, Theme, variable_name};
 use crate::files::{Files, folders_above, join};
 
 const VERSION_3: &str = include_str!("../../data/tailwind-3.txt");
@@ -35,7 +35,7 @@ fn imports_any(bundle: &[Statement], parts: &[&str]) -> bool {
 }
 
 impl Tailwind {
-    /// `bundle` has the utilities. `None` if not even an arbitrary value is sure to work.
+    /// `bundle` has the utilities. `None` if the theme or the prefix cannot be known.
     pub fn load(files: &Files, app: &str, bundle: &[Statement]) -> Option<Self> {
         let has_defaults = imports_any(bundle, &["", "/index", "/theme"]);
         let has_theme = bundle.iter().any(|statement| matches!(statement, Statement::Theme { .. }));
@@ -46,6 +46,11 @@ impl Tailwind {
         let is_version_4 = version > 3;
         let theme = Theme::new(if is_version_4 { VERSION_4 } else { VERSION_3 });
         let mut tailwind = Self { theme, is_version_4, prefix: String::new() };
+        let has_plugin =
+            bundle.iter().any(|one| matches!(one, Statement::Plugin(name) if !config::is_harmless(name)));
+        if is_version_4 && (has_plugin || !has_defaults) {
+            tailwind.theme.clear();
+        }
         let named = bundle.iter().find_map(|statement| match statement {
             Statement::Config(name) => Some(name.clone()),
             _ => None,
@@ -56,10 +61,7 @@ impl Tailwind {
             tailwind.configure(&config::parse(&name, &files.read(&name).unwrap_or_default()))?;
         }
         if is_version_4 {
-            if !has_defaults {
-                tailwind.theme.clear();
-            }
-            tailwind.declare(bundle);
+            tailwind.declare(bundle)?;
         }
         Some(tailwind)
     }
@@ -77,53 +79,64 @@ impl Tailwind {
             prefix if self.is_version_4 => self.prefix = format!("{}:", prefix.trim_end_matches('-')),
             prefix => self.prefix = prefix.to_owned(),
         }
-        if self.theme.configure(config).is_none() {
+        let is_harmless = |plugins: &Vec<Value>| plugins.iter().all(|plugin| *plugin == config::HARMLESS);
+        if config.get("plugins").is_some_and(|plugins| !plugins.as_array().is_some_and(is_harmless)) {
             self.theme.clear();
         }
-        Some(())
+        self.theme.configure(config)
     }
 
-    fn declare(&mut self, bundle: &[Statement]) {
+    fn declare(&mut self, bundle: &[Statement]) -> Option<()> {
         for statement in bundle {
             match statement {
-                Statement::Theme { name, value, is_inline } => self.theme.declare(name, value, *is_inline),
-                Statement::Import { from, .. }
-                    if !WITHOUT_THEME.iter().any(|start| from.starts_with(start)) =>
+                Statement::Theme { name, value, origin } => self.theme.declare(name, value, *origin),
+                Statement::Import { from, options }
+                    if WITHOUT_THEME.iter().any(|start| from.starts_with(start)) =>
                 {
-                    self.theme.clear();
-                }
-                Statement::Import { options, .. } => {
-                    if let Some((prefix, _)) =
-                        options.split_once("prefix(").and_then(|(_, rest)| rest.split_once(')'))
-                    {
-                        self.prefix = format!("{}:", prefix.trim());
+                    if let Some((_, rest)) = options.split_once("prefix(") {
+                        self.prefix = format!("{}:", rest.split(')').next()?.trim());
                     }
                 }
+                Statement::Import { .. } => return None,
                 _ => {}
             }
         }
         if self.theme.entries.contains_key("--spacing") {
-            for step in (0..=HALF_STEPS).map(|half| half as f32 / 2.0) {
-                let value = format!("calc(var(--spacing) * {step})");
-                self.theme.add(Entry {
-                    namespace: "steps",
-                    key: step.to_string(),
-                    value,
-                    is_own: false,
-                    is_inline: true,
-                });
+            for step in (0..=HALF_STEPS).map(|half| (half as f32 / 2.0).to_string()) {
+                let is_taken = |key: &str| self.theme.entries.contains_key(&variable_name("spacing", key));
+                if !is_taken(&step) && !is_taken(&step.replace('.', "_")) {
+                    self.theme.add(
+                        "steps",
+                        &step,
+                        &format!("calc(var(--spacing) * {step})"),
+                        Origin::Default,
+                    );
+                }
             }
         }
+        Some(())
     }
+}
+
+/// Whether the app lists its packages, and none of them is Tailwind's.
+pub(super) fn is_not_installed(files: &Files, app: &str) -> bool {
+    let packages = packages(files, app);
+    !packages.is_empty() && packages.iter().all(|(name, _)| !name.contains("tailwind"))
 }
 
 /// The major version that the nearest `package.json` asks for.
 fn declared_version(files: &Files, app: &str) -> Option<u32> {
-    [app].into_iter().chain(folders_above(app)).find_map(|folder| {
+    let (_, range) = packages(files, app).into_iter().find(|(name, _)| name == "tailwindcss")?;
+    range.as_str()?.trim_start_matches(['^', '~', '>', '=']).split('.').next()?.parse().ok()
+}
+
+fn packages(files: &Files, app: &str) -> Vec<(String, Value)> {
+    let mut packages = Vec::new();
+    for folder in [app].into_iter().chain(folders_above(app)) {
         let manifest = files.config(folder, "package.json");
-        let range = ["dependencies", "devDependencies"]
-            .iter()
-            .find_map(|kind| manifest[kind]["tailwindcss"].as_str())?;
-        range.trim_start_matches(['^', '~', '>', '=']).split('.').next()?.parse().ok()
-    })
+        for kind in ["dependencies", "devDependencies"] {
+            packages.extend(manifest[kind].as_object().cloned().unwrap_or_default());
+        }
+    }
+    packages
 }

@@ -22,9 +22,16 @@ pub(super) struct Entry {
     pub namespace: &'static str,
     pub key: String,
     pub value: String,
-    pub is_own: bool,
-    /// The class holds the value itself, and not the variable.
-    pub is_inline: bool,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Default,
+    /// The project's own, whose class holds the variable.
+    Variable,
+    /// The project's own, whose class holds the value itself.
+    Inline,
 }
 
 /// The rows of one of the tables in `data`, each cut into its first word and the rest.
@@ -41,19 +48,14 @@ impl Theme {
         let mut theme = Self { entries: IndexMap::new(), closed: HashSet::new() };
         for (name, value) in rows(defaults) {
             let (namespace, key) = name.split_once(':').unwrap_or((name, ""));
-            theme.add(Entry {
-                namespace,
-                key: key.to_owned(),
-                value: value.to_owned(),
-                is_own: false,
-                is_inline: false,
-            });
+            theme.add(namespace, key, value, Origin::Default);
         }
         theme
     }
 
-    pub fn add(&mut self, entry: Entry) {
-        self.entries.insert(variable_name(entry.namespace, &entry.key), entry);
+    pub fn add(&mut self, namespace: &'static str, key: &str, value: &str, origin: Origin) {
+        let entry = Entry { namespace, key: key.to_owned(), value: value.to_owned(), origin };
+        self.entries.insert(variable_name(namespace, key), entry);
     }
 
     /// Leaves only the classes that no theme can change.
@@ -62,7 +64,7 @@ impl Theme {
     }
 
     /// A declaration in `@theme`.
-    pub fn declare(&mut self, name: &str, value: &str, is_inline: bool) {
+    pub fn declare(&mut self, name: &str, value: &str, origin: Origin) {
         if name == "--*" {
             return self.clear();
         }
@@ -77,13 +79,7 @@ impl Theme {
         } else if value == "initial" {
             self.entries.shift_remove(name);
         } else if !key.contains("--") {
-            self.add(Entry {
-                namespace,
-                key: key.to_owned(),
-                value: value.to_owned(),
-                is_own: true,
-                is_inline,
-            });
+            self.add(namespace, &key.replace('\\', ""), value, origin);
         }
     }
 
@@ -106,9 +102,11 @@ impl Theme {
                 // `red: "#f00"` replaces the shades of red, and `black: {…}` replaces black.
                 let is_replaced = |other: &str| is_shade(&key, other) || is_shade(other, &key);
                 self.entries.retain(|_, entry| {
-                    entry.is_own || entry.namespace != namespace || !is_replaced(&entry.key)
+                    entry.origin != Origin::Default
+                        || entry.namespace != namespace
+                        || !is_replaced(&entry.key)
                 });
-                self.add(Entry { namespace, key, value, is_own: true, is_inline: true });
+                self.add(namespace, &key, &value, Origin::Inline);
             }
         }
         Some(())

@@ -1,7 +1,10 @@
-//! Finding, naming and judging, on real folders.
+//! Finding, naming, listing and comparing, on real folders.
 #![cfg(test)]
 
+mod bounds;
+mod classes;
 mod context;
-mod limits;
+mod diff;
+mod files;
 mod support;
 mod tokens;

@@ -56,3 +56,5 @@ pub fn style([property, value, class]: [&str; 3]) -> Style {
 pub fn padding() -> [Style; 1] {
     [style(["padding-inline", "24px", "px-6"])]
 }
+
+pub const BUTTON: &str = r#"export const Buy = () => <button className="px-4">Buy</button>;"#;
