@@ -1,18 +1,17 @@
 //! The scripts that one annotation may read, and the work that it may cause.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::files::{Cache, Files, resolve_script};
 use crate::markup::{Element, Script, Scripts, parse};
 
-const MAX_FILES: usize = 160;
-const MAX_BYTES: usize = 4 * 1024 * 1024;
-const MAX_STEPS: usize = 2_000_000;
+const MAX_STEPS: usize = 4_000_000;
 /// Finding an import's file asks the disk.
 const STEPS_PER_LOOKUP: usize = 1_000;
+const STEPS_PER_FILE: usize = 10_000;
 
 /// Each file's text, by its path from the project's root.
 pub type Snapshot = BTreeMap<String, Arc<str>>;
@@ -22,16 +21,15 @@ pub(crate) struct Sources<'a> {
     scripts: &'a Scripts,
     /// These stand in for today's files.
     snapshot: Snapshot,
-    opened: RefCell<HashMap<String, Option<Rc<Script>>>>,
+    opened: Cache<Option<Rc<Script>>>,
     imports: Cache<Option<String>>,
-    bytes: Cell<usize>,
     steps: Cell<usize>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(files: &'a Files, scripts: &'a Scripts) -> Self {
-        let (snapshot, opened, imports, bytes, steps) = Default::default();
-        Self { files, scripts, snapshot, opened, imports, bytes, steps }
+        let (snapshot, opened, imports, steps) = Default::default();
+        Self { files, scripts, snapshot, opened, imports, steps }
     }
 
     pub(super) fn as_in(&self, snapshot: &Snapshot) -> Self {
@@ -39,19 +37,14 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn script(&self, name: &str) -> Option<Rc<Script>> {
-        if let Some(known) = self.opened.borrow().get(name) {
-            return known.clone();
-        }
-        if self.opened.borrow().len() >= MAX_FILES || self.bytes.get() > MAX_BYTES {
-            return None;
-        }
-        let today = self.files.read(name);
-        let text = self.snapshot.get(name).or(today.as_ref())?;
-        self.bytes.set(self.bytes.get() + text.len());
-        let script =
-            if today.as_ref() == Some(text) { self.scripts.get(self.files, name) } else { parse(name, text) };
-        self.opened.borrow_mut().insert(name.to_owned(), script.clone());
-        script
+        self.opened.get(name, || {
+            let today = self.files.read(name);
+            let text = self.snapshot.get(name).or(today.as_ref())?;
+            if !self.spend(STEPS_PER_FILE + text.len()) {
+                return None;
+            }
+            if today.as_ref() == Some(text) { self.scripts.get(self.files, name) } else { parse(name, text) }
+        })
     }
 
     pub(super) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {

@@ -13,14 +13,14 @@ pub(super) fn link(script: &mut Script, program: &ast::Program<'_>, scoping: &Sc
             add_import(script, import);
         }
     }
+    // No import asks for a name that is not exported, so every top-level name may count.
+    for (name, symbol) in scoping.get_bindings(scoping.root_scope_id()) {
+        script
+            .exports
+            .extend(script.bindings.get(&symbol.index()).map(|known| (name.to_string(), known.clone())));
+    }
     for declaration in declarations() {
-        add_forwards(script, declaration);
-        for (exported, local) in exported_names(declaration) {
-            let symbol = scoping.get_root_binding(local.as_str().into());
-            if let Some(bindings) = symbol.and_then(|symbol| script.bindings.get(&symbol.index())) {
-                script.exports.insert(exported, bindings.clone());
-            }
-        }
+        add_exports(script, declaration);
     }
 }
 
@@ -37,16 +37,11 @@ fn add_import(script: &mut Script, import: &ast::ImportDeclaration<'_>) {
     script.imports.push(import.source.value.to_string());
 }
 
-fn add_forwards(script: &mut Script, declaration: &ModuleDeclaration<'_>) {
+fn add_exports(script: &mut Script, declaration: &ModuleDeclaration<'_>) {
     match declaration {
-        ModuleDeclaration::ExportAllDeclaration(all) => match &all.exported {
-            Some(name) => {
-                script
-                    .exports
-                    .insert(name.name().to_string(), from_module(&all.source.value.as_str().into(), None));
-            }
-            None => script.forwards.push(all.source.value.to_string()),
-        },
+        ModuleDeclaration::ExportAllDeclaration(all) if all.exported.is_none() => {
+            script.forwards.push(all.source.value.to_string())
+        }
         ModuleDeclaration::ExportFromDeclaration(export) => {
             let from = Name::from(export.source.value.as_str());
             for item in &export.specifiers {
@@ -54,27 +49,13 @@ fn add_forwards(script: &mut Script, declaration: &ModuleDeclaration<'_>) {
                 script.exports.insert(item.exported.name().to_string(), bindings);
             }
         }
-        _ => {}
-    }
-}
-
-/// Each name that it exports, with the script's own name for that.
-fn exported_names(declaration: &ModuleDeclaration<'_>) -> Vec<(String, String)> {
-    match declaration {
         ModuleDeclaration::ExportNamedDeclaration(export) => {
-            let items = export.specifiers.iter();
-            items.map(|item| (item.exported.name().to_string(), item.local.name().to_string())).collect()
+            for item in &export.specifiers {
+                let bindings = script.exports.get(item.local.name().as_str()).cloned();
+                script.exports.insert(item.exported.name().to_string(), bindings.unwrap_or_default());
+            }
         }
-        ModuleDeclaration::ExportDeclaration(export) => {
-            let ids: Vec<&ast::BindingIdentifier<'_>> = match &export.declaration {
-                ast::Declaration::VariableDeclaration(all) => {
-                    all.declarations.iter().flat_map(|one| one.id.get_binding_identifiers()).collect()
-                }
-                other => other.id().into_iter().collect(),
-            };
-            ids.iter().map(|id| (id.name.to_string(), id.name.to_string())).collect()
-        }
-        _ => Vec::new(),
+        _ => {}
     }
 }
 

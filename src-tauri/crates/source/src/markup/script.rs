@@ -150,11 +150,8 @@ impl Script {
         else {
             return false;
         };
-        self.bindings
-            .get(symbol)
-            .into_iter()
-            .flatten()
-            .any(|binding| matches!(binding.origin, Origin::Module(_)))
+        let mut bindings = self.bindings.get(symbol).into_iter().flatten();
+        bindings.any(|binding| matches!(binding.origin, Origin::Module(_)))
     }
 
     /// Returns its place. It holds nothing until it is closed.
