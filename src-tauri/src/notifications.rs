@@ -65,11 +65,11 @@ fn words(rows: &[Row]) -> Option<(String, String)> {
         (0, 0) => return None,
         (1, 0) => "Your agent has a question".to_owned(),
         (asked, 0) => format!("Your agent has {asked} questions"),
-        (0, doubted) => format!("{} may not have been applied", count(doubted, "edit", "edits")),
+        (0, doubted) => format!("The page does not show {} as asked", count(doubted, "edit", "edits")),
         (asked, doubted) => format!(
-            "{} and {}",
+            "{}, and {} not shown as asked",
             count(asked, "question", "questions"),
-            count(doubted, "doubtful edit", "doubtful edits")
+            count(doubted, "edit", "edits")
         ),
     };
     let lines = questions.iter().chain(&doubts).take(LINES).map(|line| inline(line, LINE_CHARS));

@@ -55,7 +55,7 @@ for (const [theme, env] of Object.entries(THEMES)) {
     await popover.keys("Control+2");
     await check(/Partial/);
     await popover.click(row(ids.style));
-    await check(/Missing/);
+    await check(/now 32px/);
   });
 }
 

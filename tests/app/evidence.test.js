@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { idsOf } from "../support/agent.js";
+import { StandInTab } from "../support/page.js";
 import { row, withApp, withEdits } from "../support/popover.js";
 import { applyHalf, stage } from "../support/scene.js";
 import { eventually } from "../support/world.js";
@@ -15,19 +16,45 @@ test("a resolved row shows its verdict, the agent's message and the diff, and a 
   await popover.shows(/Wider, with the new label\.\s+Partial\s+Reopen\s*$/, row(ids.style));
 
   await popover.click(row(ids.text));
-  await popover.shows(/The source has this change\s+Agent\s+New headline in Hero\./, ".evidence");
+  await popover.shows(
+    /The page shows this change\s+text\s+Plants that forgive you → Plants that love you back\s+now Plants that love you back\s+Agent\s+New headline in Hero\./,
+    ".evidence",
+  );
   assert.deepEqual(
     [(await popover.text(".diff del")).trim(), (await popover.text(".diff ins")).trim()],
     ["Plants that forgive you", "Plants that love you back"],
   );
   await popover.keys("Escape");
   await popover.click(row(ids.style));
-  await popover.shows(/Reopen\s+Missing background-color #2F855A .*it has bg-brand/, ".evidence");
+  await popover.shows(/Reopen\s+background-color: asked #2F855A, renders #1F6B4A/, ".evidence");
+  await popover.shows(/padding-inline\s+20px → 32px\s+now 32px/, ".measurements");
   await popover.keys("Escape");
 
   await popover.click(`${row(ids.style)} .row-button`);
   await popover.hasRows([ids.text]);
   assert.equal((await agent.call("get_edit_details", { id: ids.style })).status, "pending");
+});
+
+test("an unchecked edit says why, and a late doubt notifies and shows the page's errors as text", async (t) => {
+  const { world, desktop, popover, page, agent, ids } = await withEdits(t, 1);
+  const notifications = await desktop.notifications();
+  await agent.call("resolve_edit", { ids });
+  await popover.keys("Control+2");
+  await popover.shows(/Not checked/, row(ids[0]));
+  await popover.click(row(ids[0]));
+  await popover.shows(/Only the agent’s word\s+Not checked: no page of this app is connected/, ".evidence");
+
+  const tab = await StandInTab.open(world, page, { "#button0": { "padding-inline": "16px" } });
+  tab.overrides = { errors: ["TypeError: <b>cart</b> is undefined"] };
+  await popover.shows(/1 new error in the page\s+TypeError: <b>cart<\/b> is undefined/, ".evidence");
+  await popover.shows(/Not on the page/, ".screen-header .status-tag");
+  const doubt = { title: "The page does not show 1 edit as asked", body: "Button: padding-inline 24px" };
+  await eventually(() => assert.deepEqual(notifications(), [doubt]));
+
+  tab.elements["#button0"]["padding-inline"] = "24px";
+  tab.alsoChanged = 3;
+  await agent.call("resolve_edit", { ids });
+  await popover.shows(/3 other elements changed in the same way/, ".evidence[data-tone=good]");
 });
 
 test("the user answers an agent's question, and a draft outlasts leaving the screen", async (t) => {
@@ -57,7 +84,7 @@ test("questions and doubtful verdicts notify, a burst once, and not when switche
 
   await Promise.all([ask(scene.ids.move, "Last <b>always</b>?"), applyHalf(scene)]);
   const burst = {
-    title: "1 question and 1 doubtful edit",
+    title: "1 question, and 1 edit not shown as asked",
     body: "PlantCard: Last &lt;b&gt;always&lt;/b&gt;?\nButton: “Meet your plant”, padding-inline 32px, background-color #2F855A",
   };
   await has([burst]);

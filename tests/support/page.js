@@ -1,8 +1,10 @@
-// Speaks the overlay's wire protocol without a browser.
+// Speaks the overlay's and the in-page script's wire protocols without a browser.
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
 import { request } from "node:http";
+import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 
 export function http(world, path, { method = "POST", headers = {}, body } = {}) {
@@ -59,6 +61,103 @@ export async function openPage(world, { origin, path = "/", workspaceId, userAge
 /** A page whose dev server runs in `folder`. */
 export async function pageIn(world, folder) {
   return openPage(world, await world.devServer(folder));
+}
+
+const LOCATOR = {
+  tag: "button",
+  names: {},
+  mark: "",
+  classes: [],
+  texts: [],
+  context: [],
+  path: [],
+  ordinal: [0, 1],
+  rival: 0,
+  state: "",
+  isFromLoad: true,
+  isVisible: true,
+};
+const SCENE = {
+  page: { path: "/", viewport: { width: 1280, height: 800 }, colorScheme: "light" },
+  queryHash: 0,
+  prefersDark: false,
+  rootAttributes: {},
+  preferences: {},
+};
+
+/** Stands in for the script in an open tab. It measures nothing: the test says what each element renders. */
+export class StandInTab extends EventEmitter {
+  id = randomUUID();
+  /** By selector, and then by property. An element that is not here is not pinned, and is lost in a check. */
+  elements;
+  /** Takes the place of parts of each answer to a check, such as `errors` or `finding`. */
+  overrides = {};
+  alsoChanged = 0;
+  /** A silent tab answers no check. */
+  isSilent = false;
+  #page;
+  #stream;
+
+  /** Emits `check` with each check that it is given. */
+  static async open(world, page, elements = {}) {
+    const tab = new StandInTab();
+    tab.elements = elements;
+    tab.#page = page;
+    const headers = { origin: page.origin, authorization: `Bearer ${page.accessToken}` };
+    const path = `/v1/page/states?page=${tab.id}`;
+    tab.#stream = request({ host: "127.0.0.1", port: world.port, path, headers, agent: false }).end();
+    world.onClose(() => tab.close());
+    const [response] = await once(tab.#stream, "response");
+    assert.equal(response.statusCode, 200);
+    // The stream breaks off when the tab closes or Redline stops.
+    tab.#stream.on("error", () => {});
+    const lines = createInterface(response).on("error", () => {});
+    lines.on("line", (line) =>
+      tab.#take(JSON.parse(line)).catch((error) => {
+        if (!tab.#stream.destroyed) throw error;
+      }),
+    );
+    return tab;
+  }
+
+  close() {
+    this.#stream.destroy();
+  }
+
+  async #take({ task, edit, checks }) {
+    if (task === "pin") await this.#pin(edit);
+    for (const check of checks ?? []) {
+      this.emit("check", check);
+      if (!this.isSilent) await this.answer(check);
+    }
+  }
+
+  #pin({ id, selector }) {
+    const before = this.elements[selector];
+    const unused = { offset: [0, 0], census: {}, errors: [], knowsAllErrors: true };
+    return this.#post("pin", { id, pin: before && { target: LOCATOR, scene: SCENE, before, ...unused } });
+  }
+
+  answer({ number, edit }) {
+    const answer = { pageId: this.id, number, finding: this.#measure(edit), errors: [] };
+    return this.#post("check", { ...answer, ...this.overrides });
+  }
+
+  #measure({ selector, styles, text }) {
+    const values = this.elements[selector];
+    if (!values) return { is: "lost" };
+    const asks = text ? [...styles, ["text", text.newText]] : styles;
+    const readings = asks.map(([property, asked]) => {
+      const now = values[property];
+      return { property, asked, now, isMet: now === asked };
+    });
+    return { is: "measured", readings, alsoChanged: this.alsoChanged };
+  }
+
+  async #post(route, answer) {
+    const { status, body } = await this.#page.post(`/v1/page/${route}`, answer);
+    assert.equal(status, 200, JSON.stringify(body));
+  }
 }
 
 export function edit(name = "buy", overrides = {}) {

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectAgent } from "./agent.js";
-import { edit, openPage } from "./page.js";
+import { edit, openPage, StandInTab } from "./page.js";
 import { CHECKOUT, rewrite } from "./world.js";
 
 const CHROME = "Mozilla/5.0 (Macintosh) AppleWebKit/537.36 Chrome/150.0.0.0 Safari/537.36";
@@ -56,6 +56,11 @@ export async function stage(world) {
   });
   const shop = await openPage(world, { origin: "http://localhost:5173", path: shopRoot, userAgent: CHROME });
 
+  const tab = await StandInTab.open(world, shop, {
+    "#shop": { "padding-inline": "20px", "background-color": "#1F6B4A", text: "Find your plant" },
+    "#hero": { text: "Plants that forgive you" },
+  });
+
   const ids = {};
   const changes = [style("gap", "12px", "gap-3")];
   ids.gap = await guide.send("edit", on("Sidebar", 21, "nav", "Light Water Soil", { changes }));
@@ -98,16 +103,18 @@ export async function stage(world) {
 
   const agent = await connectAgent(world, shopRoot, { name: "claude-code" });
   await agent.call("acknowledge_edit", { id: ids.style });
-  return { ids, agent, shop, guide, root: shopRoot };
+  return { ids, agent, shop, guide, tab, root: shopRoot };
 }
 
 /** The agent makes the headline's change whole, and the button's without its colour. */
-export async function applyHalf({ ids, agent, root }) {
+export async function applyHalf({ ids, agent, tab, root }) {
   await agent.call("get_pending_edits");
   const [hero, button] = ["Hero", "Button"].map((name) => join(root, `src/components/${name}.tsx`));
   rewrite(hero, "forgive you", "love you back");
+  tab.elements["#hero"].text = "Plants that love you back";
   await agent.call("resolve_edit", { id: ids.text, message: "New headline in Hero." });
   rewrite(button, "px-5", "px-8");
   rewrite(hero, "Find your", "Meet your");
+  Object.assign(tab.elements["#shop"], { "padding-inline": "32px", text: "Meet your plant" });
   await agent.call("resolve_edit", { id: ids.style, message: "Wider, with the new label." });
 }

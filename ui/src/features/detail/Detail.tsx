@@ -72,7 +72,9 @@ export function Detail({ id, onOpen, onBack }: Props): ReactNode {
       {details && row && (
         <article className="detail">
           <Remarks details={details} row={row} onOpen={onOpen} onReopen={actions.reopen} />
-          {row.verdict && resolution && <Evidence resolution={resolution} onReopen={actions.reopen} />}
+          {row.verdict && resolution && (
+            <Evidence resolution={resolution} ownFile={details.source?.fileName} onReopen={actions.reopen} />
+          )}
           <Subject details={details} />
           <Request details={details} row={row} />
           <Conversation details={details} isAsked={row.question !== null} />

@@ -1,30 +1,46 @@
-// What the agent said when it resolved an annotation, and what the source shows.
+// What the agent said when it resolved an annotation, and what the page measured.
 
 import type { ReactNode } from "react";
-import type { FileDiff, Resolution, Verdict } from "../../api/types";
+import type { FileDiff, Observed, Resolution, Verdict } from "../../api/types";
 import { PageText } from "../../components/PageText";
 import { Path } from "../../components/Path";
-import { reveal } from "../../components/words";
-import { isDoubtful, VERDICTS } from "../review/StatusTag";
+import { count, reveal } from "../../components/words";
+import { isDoubtful, verdictStanding } from "../review/StatusTag";
 import "./evidence.css";
+import { Swatch } from "./Swatch";
 
 const HEADLINES: Record<Verdict, string> = {
-  matched: "The source has this change",
-  partial: "The source lacks some of this change",
-  not_found: "The source lacks this change",
+  matched: "The page shows this change",
+  partial: "The page differs from what you asked",
+  not_found: "The page does not show this change",
   unknown: "Only the agent’s word",
 };
 
-type Props = { resolution: Resolution; onReopen: () => void };
+const SOURCE_HEADLINES: Record<Verdict, string> = {
+  ...HEADLINES,
+  matched: "The source had this change",
+  partial: "The source lacked some of this change",
+  not_found: "The source lacked this change",
+};
 
-export function Evidence({ resolution: { message, evidence, diffs }, onReopen }: Props): ReactNode {
-  const { verdict, missing, note } = evidence;
-  const { icon: Icon, tone } = VERDICTS[verdict];
+/** `ownFile` is the one that holds the element. */
+type Props = { resolution: Resolution; ownFile?: string; onReopen: () => void };
+
+export function Evidence({ resolution: { message, evidence, diffs }, ownFile, onReopen }: Props): ReactNode {
+  const { verdict, files, missing, note, observed = [], alsoChanged = 0, errors = [] } = evidence;
+  const isFromSource = evidence.observed === undefined;
+  const { icon: Icon, tone } = verdictStanding(verdict, isFromSource);
+  // A broken page's line ends with its first error, which is shown with the others.
+  const faults = missing.map((line) => (errors[0] ? line.replace(`: ${errors[0]}`, "") : line));
+  const ownFirst = diffs.toSorted(
+    (one, other) => Number(other.file === ownFile) - Number(one.file === ownFile),
+  );
+  const withoutDiff = files.filter((file) => !diffs.some((diff) => diff.file === file));
   return (
     <section className="evidence down" aria-label="Evidence" data-tone={tone}>
       <div className="across">
         <Icon size={14} strokeWidth={2.5} />
-        <h2 className="grow">{HEADLINES[verdict]}</h2>
+        <h2 className="grow">{(isFromSource ? SOURCE_HEADLINES : HEADLINES)[verdict]}</h2>
         {isDoubtful(verdict) && (
           <button className="button" onClick={onReopen}>
             Reopen
@@ -32,28 +48,92 @@ export function Evidence({ resolution: { message, evidence, diffs }, onReopen }:
         )}
       </div>
       {missing.length > 0 && (
-        <ul className="tight" aria-label="Missing">
-          {missing.map((line, index) => (
+        <ul className="tight missing" aria-label="Missing">
+          {faults.map((line, index) => (
             <li key={index}>
-              <span className="small">Missing</span> <PageText>{line}</PageText>
+              {isFromSource && <span className="small">Missing </span>}
+              <PageText>{line}</PageText>
             </li>
           ))}
         </ul>
       )}
       {note && <p className="small">{note}</p>}
+      {isFromSource && verdict !== "unknown" && (
+        <p className="small">An earlier Redline read the source for this, and did not measure the page.</p>
+      )}
+      {observed.length > 0 && <Measurements observed={observed} />}
+      {alsoChanged > 0 && (
+        <p className="small">{count(alsoChanged, "other element")} changed in the same way.</p>
+      )}
+      {errors.length > 0 && <Errors errors={errors} />}
       {message && (
         <p className="message">
           <strong className="small">Agent</strong>
           <PageText>{message}</PageText>
         </p>
       )}
-      {diffs.map((diff) => (
+      {files.length > 0 && (
+        <h3 className="small">{count(files.length, "file")} changed since you sent this</h3>
+      )}
+      {ownFirst.map((diff) => (
         <Diff key={diff.file} {...diff} />
       ))}
-      {diffs.length === 0 && verdict !== "unknown" && (
-        <p className="small">The element&rsquo;s files have not changed since you sent this.</p>
+      {withoutDiff.map((file) => (
+        <p key={file} className="across small">
+          <Path file={file} />
+        </p>
+      ))}
+      {files.length === 0 && verdict !== "unknown" && (
+        <p className="small">No changed source file was found.</p>
       )}
     </section>
+  );
+}
+
+function Measurements({ observed }: { observed: Observed[] }): ReactNode {
+  return (
+    <dl className="pairs measurements" aria-label="Measured in the page">
+      {observed.map(({ property, before, asked, now }, index) => (
+        <div key={index}>
+          <dt>
+            <PageText>{property}</PageText>
+          </dt>
+          <dd>
+            {before !== null && (
+              <>
+                <Value>{before}</Value> →{" "}
+              </>
+            )}
+            <Value>{asked}</Value>
+            <div className="small">
+              now <Value>{now}</Value>
+            </div>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Value({ children }: { children: string }): ReactNode {
+  return (
+    <span className="measured-value">
+      <Swatch value={children} />
+      <PageText>{children}</PageText>
+    </span>
+  );
+}
+
+function Errors({ errors }: { errors: string[] }): ReactNode {
+  return (
+    <div className="tight page-errors">
+      <strong className="small">{count(errors.length, "new error")} in the page</strong>
+      {errors.map((error, index) => (
+        <pre key={index} className="quote">
+          {reveal(error)}
+        </pre>
+      ))}
+    </div>
   );
 }
 

@@ -6,6 +6,7 @@ import type { Details, MoveIntent, Place, Row, StyleChange, TextChange } from ".
 import { PageText } from "../../components/PageText";
 import { Section } from "../../components/Section";
 import { reveal } from "../../components/words";
+import { Swatch } from "./Swatch";
 
 /** Texts that differ by more are shown whole, which is quicker and reads better. */
 const MAX_DIFF_EDITS = 300;
@@ -39,7 +40,7 @@ function Styles({ styles }: { styles: StyleChange[] }): ReactNode {
   return (
     <Section title="Styles">
       <dl className="pairs">
-        {styles.map(({ cssProperty, cssValue, tailwindClass, token }, index) => (
+        {styles.map(({ cssProperty, cssValue, token }, index) => (
           <div key={index}>
             <dt>
               <PageText>{cssProperty}</PageText>
@@ -49,20 +50,13 @@ function Styles({ styles }: { styles: StyleChange[] }): ReactNode {
                 <Swatch value={cssValue} />
                 <PageText>{cssValue}</PageText>
               </span>
-              {(token ?? tailwindClass) && <code className="chip">{reveal(token ?? tailwindClass)}</code>}
+              {token && <code className="chip">{reveal(token)}</code>}
             </dd>
           </div>
         ))}
       </dl>
     </Section>
   );
-}
-
-function Swatch({ value }: { value: string }): ReactNode {
-  // These would show the popover's own colours and not the page's.
-  const dependsOnPage = /\b(var|env|attr|if|currentcolor|inherit|initial|unset|revert)\b/i.test(value);
-  if (dependsOnPage || !CSS.supports("color", value)) return null;
-  return <span className="swatch" style={{ color: value }} />;
 }
 
 function TextDiff({ originalText, newText }: TextChange): ReactNode {

@@ -18,16 +18,27 @@ type Standing = { label: string; icon: LucideIcon; tone?: "busy" | "good" | "war
 export const STATUSES: Record<Status, Standing> = {
   pending: { label: "Pending", icon: Circle },
   acknowledged: { label: "Acknowledged", icon: CircleDot, tone: "busy" },
-  resolved: { label: "Resolved", icon: Check, tone: "good" },
+  resolved: { label: "Resolved", icon: Check },
   dismissed: { label: "Dismissed", icon: X },
 };
 
-export const VERDICTS: Record<Verdict, Standing> = {
+const VERDICTS: Record<Verdict, Standing> = {
   matched: { label: "Matched", icon: CheckCheck, tone: "good" },
   partial: { label: "Partial", icon: TriangleAlert, tone: "warning" },
-  not_found: { label: "Not found", icon: TriangleAlert, tone: "warning" },
+  not_found: { label: "Not on the page", icon: TriangleAlert, tone: "warning" },
   unknown: { label: "Not checked", icon: CircleHelp },
 };
+
+/** Earlier releases judged by reading the source, which says nothing sure about the page. */
+const SOURCE_VERDICTS: Record<Verdict, Standing> = {
+  ...VERDICTS,
+  matched: { label: "Not measured", icon: Check },
+  not_found: { ...VERDICTS.not_found, label: "Not found" },
+};
+
+export function verdictStanding(verdict: Verdict, isFromSource: boolean): Standing {
+  return isFromSource ? SOURCE_VERDICTS[verdict] : VERDICTS[verdict];
+}
 
 export function isDoubtful(verdict: Verdict | null): boolean {
   return verdict === "partial" || verdict === "not_found";
@@ -38,7 +49,7 @@ export function standing(row: Row): Standing {
   const plain = STATUSES[row.status];
   if (row.question) return { label: "Needs your answer", icon: MessageCircle, tone: "warning" };
   if (row.sentAgain) return { label: `${plain.label}, sent again`, icon: RotateCw, tone: "warning" };
-  if (row.verdict) return VERDICTS[row.verdict];
+  if (row.verdict) return verdictStanding(row.verdict, row.isFromSource);
   if (row.superseded) return { ...plain, label: "Superseded" };
   if (row.claimedBy) return { ...plain, label: `${row.claimedBy} is working` };
   if (row.misplaced && row.status === "pending") {

@@ -80,7 +80,7 @@ function General(props: Preferences & { port?: number }): ReactNode {
             onChange={(launch) => void attempt(api.setLaunchAtLogin({ launch }))}
           />
         </Setting>
-        <Setting label="Notifications" note="For an agent’s question or a doubtful verdict">
+        <Setting label="Notifications" note="For a question, or an edit the page lacks">
           <Switch
             label="Notifications"
             isOn={notifications}
