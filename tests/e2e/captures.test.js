@@ -71,7 +71,9 @@ function checkRequest(body, details, markdown, root) {
   }
   assert.deepEqual(details.changes, body.changes ?? []);
   for (const { cssProperty, cssValue, tailwindClass } of details.changes) {
-    assert.equal(details.summary.includes(`${cssProperty} ${cssValue} (${tailwindClass})`), cssValue !== "");
+    assert.equal(details.summary.includes(`${cssProperty} ${cssValue}`), cssValue !== "");
+    // The project has no Tailwind.
+    assert.ok(!details.summary.includes(`(${tailwindClass})`), details.summary);
     assert.equal(markdown.includes(`- ${cssProperty}: ${cssValue}`), cssValue !== "");
   }
   assert.deepEqual(details.textChange, body.textChange ?? null);

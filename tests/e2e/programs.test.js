@@ -94,7 +94,7 @@ test("the command line shows what the tools show, and acts for the user", async 
   );
   assert.equal((await world.json(["show", id, "--project", world.home])).id, id);
   const { stdout } = await world.redline(["list"], { cwd });
-  assert.equal(stdout, `${id}  pending  src/Button.jsx:8  <button> "Buy": padding-inline 24px (px-6)\n`);
+  assert.equal(stdout, `${id}  pending  src/Button.jsx:8  <button> "Buy": padding-inline 24px\n`);
   const { agents } = await world.json(["status"]);
   assert.deepEqual(
     agents.map(({ name, projectId }) => [name, projectId]),

@@ -29,7 +29,7 @@ test("an agent's question waits for the user, whose answer wakes a watch and fre
   const replied = await world.json(["reply", id.slice(0, 5), "-2px there"], { cwd });
   assert.deepEqual(replied.results, [{ id, status: "pending", changed: true }]);
   const [woken] = (await watching).annotations;
-  assert.match(woken.summary, /\(px-6\) \[the user replied "-2px there"\]$/);
+  assert.match(woken.summary, /24px \[the user replied "-2px there"\]$/);
   assert.equal((await other.call("acknowledge_edit", { id })).results[0].changed, true);
 
   await other.call("dismiss_edit", { id });

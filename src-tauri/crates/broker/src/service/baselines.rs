@@ -24,7 +24,7 @@ use crate::store::{Change, projects, settings, snapshots};
 use crate::{ProjectId, Result};
 
 const BATCH: u32 = 64;
-/// A batch reads each file once, so it must end before that reading is stale.
+/// How long a batch goes on after its first annotation, whose parsed files the others share.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 /// While posts keep coming, baselines give way for this long between batches, unless an answer waits.
 const REST: Duration = Duration::from_millis(100);
@@ -200,12 +200,12 @@ impl Batch {
     }
 
     fn read_files(&self, root: &Path, marks: &CrashMarks) -> Reading {
-        let (tree, started, mark) = (Tree::on_disk(root), std::time::Instant::now(), marks.begin());
-        let mut baselines = Vec::new();
+        let (tree, mark) = (Tree::on_disk(root), marks.begin());
+        let (mut baselines, mut first_done) = (Vec::new(), None);
         for (annotation, query) in &self.due {
             mark.set(&annotation.id);
             baselines.push(query.as_ref().map(|query| query.baseline(&tree)).unwrap_or_default());
-            if started.elapsed() > BATCH_TIME {
+            if first_done.get_or_insert_with(std::time::Instant::now).elapsed() > BATCH_TIME {
                 break;
             }
         }

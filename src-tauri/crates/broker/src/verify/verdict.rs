@@ -28,8 +28,7 @@ pub(super) fn judge(
     errors: &[String],
     replaced: &[String],
 ) -> Evidence {
-    let errors: Vec<String> =
-        errors.iter().take(MAX_ERRORS).map(|error| inline(error, ERROR_CHARS)).collect();
+    let errors: Vec<String> = errors.iter().take(MAX_ERRORS).map(|error| on_one_line(error)).collect();
     let not_found = |missing: String| Evidence { missing: vec![missing], ..Evidence::new(Verdict::NotFound) };
     let evidence = match finding {
         Finding::Measured { readings, also_changed } => measured(content, readings, *also_changed, replaced),
@@ -96,6 +95,10 @@ fn measured(content: &Content, readings: &[Reading], also_changed: u32, replaced
         also_changed: Some(also_changed),
         ..Evidence::new(verdict)
     }
+}
+
+fn on_one_line(error: &str) -> String {
+    inline(&error.split_whitespace().collect::<Vec<_>>().join(" "), ERROR_CHARS)
 }
 
 fn describe(Reading { property, asked, now, .. }: &Reading) -> String {
@@ -213,11 +216,11 @@ mod tests {
         check(lost, Verdict::NotFound, &["the <nav> is no longer on the page"], None);
 
         let mut errors = vec!["x".repeat(1000); 10];
-        errors[0] = "Oops\n\u{1b}[2J".to_owned();
+        errors[0] = "Oops\n    at Cart\u{1b}[2J".to_owned();
         let broken = judge(&content, &Finding::Broken, &errors, &[]);
         let kept = broken.errors.clone().unwrap();
         assert_eq!((kept.len(), kept[1].chars().count()), (MAX_ERRORS, ERROR_CHARS));
-        check(broken, Verdict::NotFound, &[r"the page is broken: Oops\n\u{1b}[2J"], None);
+        check(broken, Verdict::NotFound, &[r"the page is broken: Oops at Cart\u{1b}[2J"], None);
     }
 
     #[test]
