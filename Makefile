@@ -53,7 +53,7 @@ corpus: tests/node_modules tests/corpus/apps/vite/node_modules tests/corpus/apps
 	node tests/corpus/run.js $(CASES)
 
 bench: build-headless tests/node_modules
-	@scripts/ensure node python git
+	@scripts/ensure node python git chromium
 	node tests/bench/run.js $(PARTS)
 
 FUZZ_SECONDS := 600

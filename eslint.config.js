@@ -16,7 +16,12 @@ export default defineConfig(
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // These hold functions that run in a page.
   {
-    files: ["tests/app/*.js", "tests/e2e/indicator.test.js", "tests/support/popover.js"],
+    files: [
+      "tests/app/*.js",
+      "tests/e2e/{indicator,verdict*}.test.js",
+      "tests/support/shop.js",
+      "tests/support/popover.js",
+    ],
     languageOptions: { globals: globals.browser },
   },
   { files: ["tests/corpus/*.js"], languageOptions: { globals: globals.browser } },

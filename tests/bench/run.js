@@ -9,9 +9,10 @@ import { closeWorlds } from "./contenders.js";
 import { bodies, idle, stores } from "./growth.js";
 import { FOLDER, nodePeer, pythonPeer } from "./peers.js";
 import { Report } from "./report.js";
+import { verdicts } from "./verdicts.js";
 import { wrappers } from "./wrappers.js";
 
-const PARTS = { agents, posts, wrappers, stores, bodies, idle };
+const PARTS = { agents, verdicts, posts, wrappers, stores, bodies, idle };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 assert.ok(
   chosen.every((name) => name in PARTS),

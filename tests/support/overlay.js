@@ -1,21 +1,22 @@
 // Runs the sample app, and drives its real overlay in Chromium as a person would.
 
-import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-import { CHECKOUT, printed } from "./world.js";
+import { CHECKOUT, eventually, printed } from "./world.js";
 
 const MODULES = join(CHECKOUT, "tests/node_modules");
 const part = (name) => `[data-direct-edit="${name}"]`;
 
-/** A copy of the sample app in a repository of its own, with Vite running. */
-export async function startSampleApp(world, name) {
+/** A copy of the sample app in a repository of its own, with Vite running. `prepare` may change it first. */
+export async function startSampleApp(world, name, prepare = () => {}) {
   const root = world.project(name, { ".gitignore": "node_modules" });
   const filter = (path) => !path.endsWith("node_modules");
   cpSync(join(CHECKOUT, "tests/sample-app"), root, { recursive: true, filter });
   // One level up, so that each copy keeps Vite's cache in a node_modules of its own.
   if (!existsSync(join(world.home, "node_modules"))) symlinkSync(MODULES, join(world.home, "node_modules"));
   await world.json(["init"], { cwd: root });
+  prepare(root);
   return { root, url: await startDevServer(world, root, join(MODULES, "vite/bin/vite.js"), "--port", "0") };
 }
 
@@ -25,7 +26,7 @@ export function startDevServer(world, cwd, ...args) {
   return printed(world.spawn(process.execPath, args, { cwd, env, withChildren: true }), /Local:\s+(\S+)\n/);
 }
 
-export async function launchBrowser(world) {
+function findChromium() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
     ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
   );
@@ -34,9 +35,34 @@ export async function launchBrowser(world) {
   );
   const executablePath = process.env.CHROMIUM ?? [...onPath, ...macApps].find(existsSync);
   if (!executablePath) throw new Error("No Chromium found. Install it, or set CHROMIUM to its path.");
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  return executablePath;
+}
+
+export async function launchBrowser(world) {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   world.onClose(() => browser.close());
   return browser;
+}
+
+/** One window, in which all tabs but the front one are hidden. Playwright keeps them visible while it is connected. */
+export async function launchWindow(world) {
+  const profile = join(world.home, "chromium");
+  const args = [
+    ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--window-size=1440,1000"],
+    ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    ...["--remote-debugging-port=0", `--user-data-dir=${profile}`],
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  ];
+  world.spawn(findChromium(), args, { withChildren: true }).stderr.resume();
+  const port = await eventually(
+    () => readFileSync(join(profile, "DevToolsActivePort"), "utf8").match(/^\d+(?=\n)/)[0],
+  );
+  const address = `http://127.0.0.1:${port}`;
+  return {
+    connect: () => chromium.connectOverCDP(address),
+    openTab: (url) => fetch(`${address}/json/new?${url}`, { method: "PUT" }),
+    titles: async () => (await (await fetch(`${address}/json/list`)).json()).map(({ title }) => title),
+  };
 }
 
 export class Overlay {
@@ -46,6 +72,11 @@ export class Overlay {
   static async open(browser, url, options) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
     await page.goto(url);
+    return Overlay.on(page);
+  }
+
+  /** Turns edit mode on, once the page has started. */
+  static async on(page) {
     await page.locator(part("toolbar")).waitFor();
     await page.keyboard.press("Control+.");
     await page.locator(part("overlay")).waitFor({ state: "attached" });

@@ -18,13 +18,13 @@ export function wantedStyles(element: HTMLElement, styles: Edit["styles"]): Want
   return withTrialStyles([element], () => {
     for (const [property, value] of styles) element.style.setProperty(property, value, "important");
     const computed = styleOf(element);
-    const wanted = styles.map(([property, asked], at) => {
-      const later = styles.slice(at + 1).flatMap((style) => expand(...style).map(([name]) => name));
+    const wanted = styles.map(([property, asked]) => {
       const longhands = expand(property, asked).map(([name, specified]): [string, string] => {
         const value = computed.getPropertyValue(name);
         // A limit such as `max-width` must not pass for the size that was asked for.
-        const isHeldBack = Math.abs((pixels(specified) ?? NaN) - (pixels(value) ?? NaN)) >= 1;
-        return [name, isHeldBack && !later.includes(name) && !overlaps(property, styles) ? specified : value];
+        const isHeldBack =
+          /(width|height)$/.test(name) && Math.abs((pixels(specified) ?? NaN) - (pixels(value) ?? NaN)) >= 1;
+        return [name, isHeldBack ? specified : value];
       });
       return { property, asked, longhands };
     });
@@ -65,10 +65,4 @@ export function expand(property: string, value: string): [string, string][] {
   const { style } = document.createElement("div");
   style.setProperty(property, value);
   return [...style].map((name) => [name, style.getPropertyValue(name)]);
-}
-
-/** Logical and physical sides share a value, and the last one that is set wins. */
-function overlaps(property: string, styles: Edit["styles"]): boolean {
-  const [box] = /^(padding|margin)/.exec(property) ?? [];
-  return box !== undefined && styles.some(([other]) => other !== property && other.startsWith(box));
 }

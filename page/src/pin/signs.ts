@@ -81,7 +81,7 @@ export function hasSamePath({ path }: Signs, other: Signs): boolean {
     const [otherTag, otherIndex, otherCount] = other.path[depth] ?? [];
     // Dialogs and menus come and go in the body.
     return (
-      tag === otherTag && index === otherIndex && (count === otherCount || (depth === 0 && path.length > 1))
+      tag === otherTag && index === otherIndex && (count === otherCount || (depth === 0 && tag === "div" && path.length > 1))
     );
   });
 }

@@ -1,11 +1,11 @@
 // The overlay shows an edit by changing the page itself. This reads past those changes, and takes them back.
 
 import { withTrialStyles } from "../measure/inline";
-import { expand } from "../measure/styles";
 import { plainText } from "../measure/text";
 import type { AnnotationId, Edit } from "../protocol";
+import { covers, longhandsOf, removeStyles } from "./inline-styles";
 import { forgetInOverlay, overlayEdits } from "./overlay";
-import { fiberOf, reactPlace, reactStyle, reactText, restoreChildren } from "./react";
+import { fiberOf, reactPlace, reactText, restoreChildren } from "./react";
 
 interface Preview {
   edit: Edit;
@@ -41,14 +41,14 @@ export class Previews {
 
   /** Runs `read` while the page has only the styles that the code gives it. Nothing is painted meanwhile. */
   withoutStyles<Result>(read: () => Result): Result {
-    const previewed = new Map<HTMLElement, Edit["styles"]>();
-    const add = (element: HTMLElement, styles: Edit["styles"]): void => {
-      if (styles.length > 0) previewed.set(element, [...(previewed.get(element) ?? []), ...styles]);
-    };
-    for (const { element, edit } of this.#sent.values()) add(element, edit.styles);
-    for (const { element, pendingStyles } of overlayEdits()) add(element, Object.entries(pendingStyles));
-    return withTrialStyles([...previewed.keys()], () => {
-      for (const [element, styles] of previewed) removeStyles(element, styles);
+    const sent = [...this.#sent.values()].map(({ element, edit }) => ({ element, styles: edit.styles }));
+    const pending = overlayEdits().map(({ element, pendingStyles }) => ({
+      element,
+      styles: Object.entries(pendingStyles),
+    }));
+    const previews = [...sent, ...pending].filter(({ styles }) => styles.length > 0);
+    return withTrialStyles([...new Set(previews.map(({ element }) => element))], () => {
+      for (const { element, styles } of previews) removeStyles(element, longhandsOf(styles));
       return read();
     });
   }
@@ -102,15 +102,10 @@ export class Previews {
     const { edit, element } = preview;
     const stillAsked = this.#openOn(preview, open);
     const latest = overlayEdits().find((one) => one.element === element);
-    const styles = edit.styles.filter(
-      ([property, value]) =>
-        (latest?.pendingStyles[property] ?? value) === value &&
-        !stillAsked.some((other) => other.styles.some(([name]) => name === property)),
-    );
-    removeStyles(element, styles);
-    for (const [property, value] of Object.entries(latest?.pendingStyles ?? {})) {
-      if (!styles.some(([name]) => name === property)) element.style.setProperty(property, value);
-    }
+    const done = longhandsOf(edit.styles);
+    for (const name of longhandsOf(stillAsked.flatMap(({ styles }) => styles)).keys()) done.delete(name);
+    removeStyles(element, done);
+    const styles = Object.entries(latest?.pendingStyles ?? {}).filter((style) => covers(done, ...style));
     if (element.getAttribute("style") === "") element.removeAttribute("style");
 
     const newText = edit.text?.newText;
@@ -140,34 +135,6 @@ export class Previews {
     const others = open.filter((id) => id !== edit.id).map((id) => this.#sent.get(id));
     return others.flatMap((other) => (other?.element === element ? [other.edit] : []));
   }
-}
-
-/** Removes those of `styles` that are inline with that value, and sets the code's own inline values again. */
-function removeStyles(element: HTMLElement, styles: Edit["styles"]): void {
-  const { style } = element;
-  const previewed = styles.flatMap(([property, value]) => expand(property, value));
-  const removed = previewed
-    .filter(([name, value]) => style.getPropertyValue(name) === value)
-    .map(([name]) => name);
-  for (const name of removed) style.removeProperty(name);
-  const own = ownStyles(element);
-  for (const name of own) {
-    if (!style.getPropertyValue(name)) style.setProperty(name, own.getPropertyValue(name));
-  }
-}
-
-function ownStyles(element: HTMLElement): CSSStyleDeclaration {
-  const { style } = document.createElement("div");
-  const declared =
-    reactStyle(element) ?? overlayEdits().find((one) => one.element === element)?.originalStyles ?? {};
-  for (const [key, value] of Object.entries(declared)) {
-    if (typeof value !== "string" && typeof value !== "number") continue;
-    const property = key.startsWith("--")
-      ? key
-      : key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    style.setProperty(property, CSS.supports(property, String(value)) ? String(value) : `${value}px`);
-  }
-  return style;
 }
 
 /** A preview takes nodes from where React has put them, and the hot update that changes them would crash on that. */

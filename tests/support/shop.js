@@ -1,0 +1,62 @@
+// The sample app with Redline and an agent, for tests that follow an edit to its verdict.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { connectAgent } from "./agent.js";
+import { startSampleApp } from "./overlay.js";
+import { eventually, rewrite, World } from "./world.js";
+
+export const BUTTON = "src/components/Button.tsx";
+export const HERO = "src/components/Hero.tsx";
+
+export async function startShop(t, prepare) {
+  const world = await World.running(t);
+  const { root, url } = await startSampleApp(world, "shop", prepare);
+  const agent = await connectAgent(world, root);
+  return {
+    world,
+    root,
+    url,
+    agent,
+    rewrite: (file, old, replacement) => rewrite(join(root, file), old, replacement),
+    /** Takes an edit as an agent does before it changes anything, and returns its summary. */
+    async claim(id) {
+      const { annotations } = await agent.call("watch_edits", { claim: true });
+      return annotations.find((annotation) => annotation.id === id).summary;
+    },
+    /** A busy machine may need longer than a resolve waits. The page's answer is then stored later. */
+    async resolve(id, more) {
+      const { evidence } = (await agent.call("resolve_edit", { id, ...more })).results[0];
+      return isUnanswered(evidence) ? this.answered(id) : evidence;
+    },
+    answered(id) {
+      return eventually(async () => {
+        const evidence = await this.evidence(id);
+        assert.ok(!isUnanswered(evidence));
+        return evidence;
+      });
+    },
+    async evidence(id) {
+      return (await agent.call("get_edit_details", { id })).evidence;
+    },
+    becomes(id, verdict) {
+      return eventually(async () => assert.equal((await this.evidence(id)).verdict, verdict));
+    },
+  };
+}
+
+const isUnanswered = ({ note }) => /has not answered yet/.test(note ?? "");
+
+export function styleOf(page, selector, property) {
+  return page
+    .locator(selector)
+    .evaluate((node, name) => getComputedStyle(node).getPropertyValue(name), property);
+}
+
+/** Sends a new padding for the sample app's button, and returns the edit's id. */
+export async function sendPadding(overlay, pixels) {
+  await overlay.page.locator("redline-indicator .pill").waitFor();
+  await overlay.select("#shop");
+  await overlay.setPadding(pixels);
+  return overlay.sendEdit();
+}
