@@ -4,221 +4,162 @@ export type AgentState = "working" | "woken" | "listening" | "idle" | "absent";
 
 export type AnnotationId = string;
 
-export type Check = {
-  number: number;
-  edit: Edit;
-  pin: Pin | null;
-  /**
-   * `None` if no source file was saved since the edit arrived.
-   */
-  savedMsAgo: number | null;
-  /**
-   * No agent waits for it, or another page has tried.
-   */
-  isLate: boolean;
-  awaitsMerge: boolean;
-  /**
-   * Elements with edits of their own, which do not count as changed by this one.
-   */
-  others: Array<Locator>;
-};
+export type Check = { number: number, edit: Edit, pin: Pin | null, 
+/**
+ * `None` if no source file was saved since the edit arrived.
+ */
+savedMsAgo: number | null, 
+/**
+ * No agent waits for it, or another page has tried.
+ */
+isLate: boolean, awaitsMerge: boolean, 
+/**
+ * Elements with edits of their own, which do not count as changed by this one.
+ */
+others: Array<Locator>, };
 
-export type CheckAnswer = {
-  pageId: string;
-  number: number;
-  finding: Finding;
-  /**
-   * Those that the page did not have when the edit arrived.
-   */
-  errors: Array<string>;
-};
+export type CheckAnswer = { pageId: string, number: number, finding: Finding, 
+/**
+ * Those that the page did not have when the edit arrived.
+ */
+errors: Array<string>, };
 
-export type Closed = {
-  about: string;
-  status: Status;
-  verdict: Verdict | null;
-  isChecking: boolean;
-  at: Time;
-};
+export type Closed = { about: string, status: Status, verdict: Verdict | null, isChecking: boolean, at: Time, };
 
 export type ColorScheme = "light" | "dark";
 
-export type Destination = {
-  parent: string;
-  previous: string | null;
-  next: string | null;
-  /**
-   * For an element that keeps its neighbours, and was dragged by this much.
-   */
-  shift: VisualDelta | null;
-};
+export type Destination = { parent: string, previous: string | null, next: string | null, 
+/**
+ * For an element that keeps its neighbours, and was dragged by this much.
+ */
+shift: VisualDelta | null, };
 
-export type Edit = {
-  id: AnnotationId;
-  tag: string;
-  selector: string;
-  classes: Array<string>;
-  /**
-   * Cut with `...` when long. After a text edit it is the new text.
-   */
-  textPreview: string;
-  page: Page | null;
-  /**
-   * Each property with its value.
-   */
-  styles: Array<[string, string]>;
-  text: TextChange | null;
-  destination: Destination | null;
-  deleted: boolean;
-};
+export type Edit = { id: AnnotationId, tag: string, selector: string, classes: Array<string>, 
+/**
+ * Cut with `...` when long. After a text edit it is the new text.
+ */
+textPreview: string, page: Page | null, 
+/**
+ * Each property with its value.
+ */
+styles: Array<[string, string]>, text: TextChange | null, destination: Destination | null, deleted: boolean, };
 
-export type Finding =
-  | { is: "measured"; readings: Array<Reading>; alsoChanged: number }
-  | { is: "lost" }
-  | { is: "broken" }
-  | { is: "unable"; obstacle: Obstacle };
+export type Finding = { "is": "measured", readings: Array<Reading>, alsoChanged: number, } | { "is": "lost" } | { "is": "broken" } | { "is": "unable", obstacle: Obstacle, };
 
-export type Locator = {
-  tag: string;
-  /**
-   * Attributes that name it, such as `id` and `href`.
-   */
-  names: { [key in string]: string };
-  /**
-   * Its source mark, `file:line:column`.
-   */
-  mark: string;
-  classes: Array<string>;
-  /**
-   * Any of these is its text.
-   */
-  texts: Array<string>;
-  /**
-   * The words next to it.
-   */
-  context: Array<string>;
-  /**
-   * From the body down: each step's tag, its place among siblings of that tag, and their number.
-   */
-  path: Array<[string, number, number]>;
-  /**
-   * Its place among the page's elements of its kind, and their number.
-   */
-  ordinal: [number, number];
-  /**
-   * How well the most similar other element fitted these signs.
-   */
-  rival: number;
-  /**
-   * The attributes that say whether it and its ancestors are selected, open or checked.
-   */
-  state: string;
-  /**
-   * It was there before the user clicked or typed, so a fresh load has it too.
-   */
-  isFromLoad: boolean;
-  isVisible: boolean;
-};
+export type Locator = { tag: string, 
+/**
+ * Attributes that name it, such as `id` and `href`.
+ */
+names: { [key in string]: string }, 
+/**
+ * Its source mark, `file:line:column`.
+ */
+mark: string, classes: Array<string>, 
+/**
+ * Any of these is its text.
+ */
+texts: Array<string>, 
+/**
+ * The words next to it.
+ */
+context: Array<string>, 
+/**
+ * From the body down: each step's tag, its place among siblings of that tag, and their number.
+ */
+path: Array<[string, number, number]>, 
+/**
+ * Its place among the page's elements of its kind, and their number.
+ */
+ordinal: [number, number], 
+/**
+ * How well the most similar other element fitted these signs.
+ */
+rival: number, 
+/**
+ * The attributes that say whether it and its ancestors are selected, open or checked.
+ */
+state: string, 
+/**
+ * It was there before the user clicked or typed, so a fresh load has it too.
+ */
+isFromLoad: boolean, isVisible: boolean, };
 
 export type Obstacle = "notShown" | "ambiguous" | "serverDown" | "notUpdated" | "notLoaded";
 
-export type Page = { path: string; viewport: Viewport; colorScheme: ColorScheme };
+export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme, };
 
 export type PageMessage = PageState | Task;
 
-export type PageState = {
-  isLinked: boolean;
-  isPaused: boolean;
-  agent: AgentState;
-  prompt: string;
-  waiting: number;
-  working: number;
-  questions: Array<Question>;
-  /**
-   * What agents closed last, newest first.
-   */
-  closed: Array<Closed>;
-};
+export type PageState = { isLinked: boolean, isPaused: boolean, agent: AgentState, prompt: string, waiting: number, working: number, questions: Array<Question>, 
+/**
+ * What agents closed last, newest first.
+ */
+closed: Array<Closed>, };
 
-export type Pin = {
-  target: Locator;
-  parent: Locator | null;
-  /**
-   * Its neighbours as the user saw them. For a move they are those at the new place.
-   */
-  previous: Locator | null;
-  next: Locator | null;
-  /**
-   * Its left and top within its parent, without the preview.
-   */
-  offset: [number, number];
-  /**
-   * What the code gave it, for each property that was asked for.
-   */
-  before: { [key in string]: string };
-  /**
-   * For each property and each kind of element: how many had the asked value, and how many did not.
-   */
-  census: { [key in string]: { [key in string]: [number, number] } };
-  scene: Scene;
-  /**
-   * Hashes of the errors that the page had already.
-   */
-  errors: Array<number>;
-  /**
-   * The page was loaded at this address and watched from its start, so a fresh load has no other errors.
-   */
-  knowsAllErrors: boolean;
-};
+export type Pin = { target: Locator, parent: Locator | null, 
+/**
+ * Its neighbours as the user saw them. For a move they are those at the new place.
+ */
+previous: Locator | null, next: Locator | null, 
+/**
+ * Its left and top within its parent, without the preview.
+ */
+offset: [number, number], 
+/**
+ * What the code gave it, for each property that was asked for.
+ */
+before: { [key in string]: string }, 
+/**
+ * For each property and each kind of element: how many had the asked value, and how many did not.
+ */
+census: { [key in string]: { [key in string]: [number, number] } }, scene: Scene, 
+/**
+ * Hashes of the errors that the page had already.
+ */
+errors: Array<number>, 
+/**
+ * The page was loaded at this address and watched from its start, so a fresh load has no other errors.
+ */
+knowsAllErrors: boolean, };
 
-export type PinAnswer = {
-  id: AnnotationId;
-  /**
-   * `None` if the page does not have the element.
-   */
-  pin: Pin | null;
-};
+export type PinAnswer = { id: AnnotationId, 
+/**
+ * `None` if the page does not have the element.
+ */
+pin: Pin | null, };
 
-export type Question = { id: AnnotationId; about: string; text: string };
+export type Question = { id: AnnotationId, about: string, text: string, };
 
-export type Reading = { property: string; asked: string; now: string; isMet: boolean };
+export type Reading = { property: string, asked: string, now: string, isMet: boolean, };
 
-export type Scene = {
-  page: Page;
-  /**
-   * A hash of the query and the fragment, which may hold a secret and stay in the browser.
-   */
-  queryHash: number;
-  prefersDark: boolean;
-  /**
-   * The root element's attributes that choose the theme.
-   */
-  rootAttributes: { [key in string]: string };
-  /**
-   * The entries of `localStorage` that choose the theme or the language.
-   */
-  preferences: { [key in string]: string };
-};
+export type Scene = { page: Page, 
+/**
+ * A hash of the query and the fragment, which may hold a secret and stay in the browser.
+ */
+queryHash: number, prefersDark: boolean, 
+/**
+ * The root element's attributes that choose the theme.
+ */
+rootAttributes: { [key in string]: string }, 
+/**
+ * The entries of `localStorage` that choose the theme or the language.
+ */
+preferences: { [key in string]: string }, };
 
 export type Status = "pending" | "acknowledged" | "resolved" | "dismissed";
 
-export type Task =
-  | { task: "pin"; edit: Edit }
-  | {
-      task: "check";
-      checks: Array<Check>;
-      /**
-       * The edits of this page's session that are still open, whose previews must stay.
-       */
-      open: Array<AnnotationId>;
-    };
+export type Task = { "task": "pin", edit: Edit, } | { "task": "check", checks: Array<Check>, 
+/**
+ * The edits of this page's session that are still open, whose previews must stay.
+ */
+open: Array<AnnotationId>, };
 
-export type TextChange = { originalText: string; newText: string };
+export type TextChange = { originalText: string, newText: string, };
 
 export type Time = string;
 
 export type Verdict = "matched" | "partial" | "not_found" | "unknown";
 
-export type Viewport = { width: number; height: number };
+export type Viewport = { width: number, height: number, };
 
-export type VisualDelta = { x: number; y: number };
+export type VisualDelta = { x: number, y: number, };

@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { connectAgent } from "../support/agent.js";
 import { launchBrowser, launchWindow, Overlay } from "../support/overlay.js";
+import { openPage } from "../support/page.js";
 import { BUTTON, sendPadding, startShop, styleOf } from "../support/shop.js";
-import { CHECKOUT, eventually, rewrite } from "../support/world.js";
+import { CHECKOUT, eventually, printed, rewrite, World } from "../support/world.js";
 
 const STRICT = {
   "content-security-policy": "connect-src 'self' http://127.0.0.1:* ws://localhost:*",
@@ -145,4 +147,39 @@ test("an app that the first release wired gets its verdicts", async (t) => {
   assert.equal((await shop.resolve(id)).verdict, "matched");
   shop.rewrite(BUTTON, "{label}", "{label.title.trim()}");
   assert.match((await shop.resolve(id)).missing[0], /the page is broken: .*'trim'/);
+});
+
+const FILE_SERVER = `require("http").createServer(({ url }, response) => {
+  const type = url === "/site.css" ? "text/css" : "text/html";
+  response.writeHead(200, { "content-type": type, "cache-control": "max-age=3600" });
+  response.end(require("fs").readFileSync(url === "/site.css" ? "site.css" : "index.html"));
+}).listen(0, "127.0.0.1", function () { console.log(this.address().port); });`;
+
+test("a plain page whose files the browser may keep is checked with the new ones", async (t) => {
+  const world = await World.running(t);
+  const redline = `http://127.0.0.1:${world.port}`;
+  const root = world.project("site", {
+    "index.html": `<!doctype html><link rel="stylesheet" href="site.css"><script src="${redline}/v1/client.js"></script><h1>Tea</h1>`,
+    "site.css": "h1 { color: #000 }",
+  });
+  const server = world.spawn(process.execPath, ["-e", FILE_SERVER], { cwd: root });
+  const origin = `http://127.0.0.1:${await printed(server, /(\d+)\n/)}`;
+  const page = await (await launchBrowser(world)).newPage();
+  await page.goto(origin);
+  await page.locator("redline-indicator .pill").waitFor();
+
+  const { send } = await openPage(world, { origin, path: root });
+  const id = await send("edit", {
+    element: { tagName: "h1", domSelector: "h1", textPreview: "Cake" },
+    changes: [{ cssProperty: "color", cssValue: "#AA0000" }],
+    textChange: { originalText: "Tea", newText: "Cake" },
+  });
+  const agent = await connectAgent(world, root);
+  await agent.call("watch_edits", { claim: true });
+  rewrite(join(root, "index.html"), "Tea", "Cake");
+  rewrite(join(root, "site.css"), "#000", "#a00");
+  await agent.call("resolve_edit", { id });
+  await eventually(async () =>
+    assert.equal((await agent.call("get_edit_details", { id })).evidence.verdict, "matched"),
+  );
 });

@@ -1,20 +1,16 @@
 // Makes the checks that Redline asks for, one page load at a time, and answers them.
 
-import { sleep } from "../frame/clock";
 import type { Client } from "../globals";
 import { pinEdit } from "../pin/pin";
-import { addressOf, isCurrentAddress } from "../pin/scene";
+import { isCurrentAddress } from "../pin/scene";
 import type { Previews } from "../preview/previews";
-import type { AnnotationId, Check, CheckAnswer, Scene } from "../protocol";
-import { type FreshLooks, lookFresh } from "./fresh-look";
+import type { AnnotationId, Check, CheckAnswer } from "../protocol";
 import { canLookLive, lookLive } from "./live-look";
 import { type Answer, decide, isAllMet, isEnough, unable } from "./look";
+import { lookAtNewest } from "./newest";
 import type { Subject } from "./reading";
 import { Updates } from "./updates";
 
-const MAX_LOADS = 4;
-/** A dev server restarts when its config is saved. */
-const RESTART_MS = 1000;
 /** An older check loads no page but the one that the user has open. */
 const RECENT_MS = 30_000;
 const RETRY_DELAY_MS = 400;
@@ -129,7 +125,7 @@ export class Checker {
   async #checkScene(jobs: PinnedJob[], savedAt: number): Promise<void> {
     const { history } = this.client;
     const [{ pin }] = jobs as [PinnedJob];
-    const fresh = await this.#loadNewest(pin.scene, jobs, savedAt);
+    const fresh = await lookAtNewest(pin.scene, jobs, this.client.origin, this.#updates, savedAt);
     const isUsed = history.beforeUse() !== undefined;
     // Taking a preview back before the update has come would show the old look for a moment.
     if (isCurrentAddress(pin.scene))
@@ -150,24 +146,6 @@ export class Checker {
       const isChance = job.edit.deleted && job.savedAt === 0 && isAllMet(answer);
       this.#answer(job, isChance ? unable("ambiguous") : answer);
     }
-  }
-
-  async #loadNewest(scene: Scene, jobs: PinnedJob[], savedAt: number): Promise<FreshLooks> {
-    const address = addressOf(scene);
-    let result: Awaited<ReturnType<typeof lookFresh>> | "notShown" = "notShown";
-    for (let load = 1; address && load <= MAX_LOADS; load++) {
-      const startedAt = Date.now();
-      result = await lookFresh(address, scene, jobs, this.client.origin);
-      if (result === "notLoaded" || load === MAX_LOADS) break;
-      if (result === "serverDown") await sleep(RESTART_MS);
-      if (typeof result === "string") continue;
-      const isMet = result.looks.every((look) => !look.failure && isAllMet(look));
-      if (!this.#updates.mayBeStale(savedAt, startedAt, isMet)) break;
-      await this.#updates.beforeLastLoad(savedAt);
-    }
-    if (typeof result !== "string") return result;
-    const obstacle = result === "left" ? "notLoaded" : result;
-    return { looks: jobs.map(() => unable(obstacle)), isSameLayout: false };
   }
 
   #answer(job: Job, { finding, errors }: Answer): void {

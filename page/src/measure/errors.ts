@@ -1,10 +1,19 @@
 // The signs that a page is broken.
 
+import type { LoggedError } from "../globals";
 import { hash } from "../hash";
 import { boundaryErrors } from "../preview/react";
 import { plainText } from "./text";
 
 const MAX_CHARS = 400;
+const HARMLESS = [
+  // React recovers from these by itself, and they depend on the time and the browser's extensions.
+  /hydrat|did not match|does not match server|didn't match the client/i,
+  // The browser's own notices, and all that it tells of another site's script.
+  /ResizeObserver loop|^Script error/,
+  // What the frame of a check does not allow.
+  /SecurityError|NotAllowedError|sandbox/,
+];
 
 /** The errors that a page shows now in place of the app, or of a part of it. */
 export function shownErrors(page: Document): string[] {
@@ -24,9 +33,9 @@ export function errorKey(text: string): number {
   return hash(message.replace(/[\da-f-]*\d[\da-f-]*/gi, "").slice(0, 80));
 }
 
-/** React recovers from these by itself, and they depend on the time and the browser's extensions. */
-export function isHydrationError(text: string): boolean {
-  return /hydrat|did not match|does not match server|didn't match the client/i.test(text);
+/** Whether an uncaught error says that the app's code has failed. */
+export function isFailure({ text, isThrown }: LoggedError): boolean {
+  return isThrown && !HARMLESS.some((pattern) => pattern.test(text));
 }
 
 function viteError(page: Document): string | undefined {

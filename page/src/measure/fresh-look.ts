@@ -1,5 +1,6 @@
 // Loads a page anew, and reads edits in it once it has settled.
 
+import { cachedFiles } from "../frame/cache";
 import { sleep } from "../frame/clock";
 import { Frame } from "../frame/frame";
 import { mediaLists } from "../frame/scheme";
@@ -7,7 +8,7 @@ import { overlayHost } from "../overlay-host";
 import { Outline } from "../pin/outline";
 import { UNNAMED_BOUNDARY_ERROR } from "../preview/react";
 import type { Scene } from "../protocol";
-import { buildErrors, errorKey, isHydrationError, shownErrors } from "./errors";
+import { buildErrors, errorKey, isFailure, shownErrors } from "./errors";
 import { type Look, lookOf } from "./look";
 import { isMet, read, type Sight, type Subject } from "./reading";
 
@@ -25,6 +26,7 @@ export interface FreshLooks {
   looks: Look[];
   /** The frame's size and scheme make each of the page's media queries come out as in the user's window. */
   isSameLayout: boolean;
+  cachedFiles: string[];
 }
 
 interface Glance {
@@ -78,7 +80,7 @@ async function settle(
       const looks = glances.map(({ sight, errors }) =>
         lookOf(isElsewhere ? { is: "notShown" } : sight, outline, errors),
       );
-      return { looks, isSameLayout: hasSameLayout(page) };
+      return { looks, isSameLayout: hasSameLayout(page), cachedFiles: cachedFiles(page) };
     }
     // The page needs the processor more than this does.
     await sleep(Math.max(TICK_MS, 3 * (Date.now() - lookedAt)));
@@ -102,7 +104,7 @@ function glance(frame: Frame, subject: Subject, outline: Outline): Glance {
   const comparable = (pin.knowsAllErrors && page.defaultView?.__REDLINE_ERRORS__) || [];
   const isMissing = sight.is !== "measured" || !sight.element;
   const logged = (isMissing && !isMet(sight) ? frame.errors : comparable).filter(({ text }) => isNew(text));
-  const isThrown = logged.some(({ text, isThrown }) => isThrown && !isHydrationError(text));
+  const isThrown = logged.some(isFailure);
 
   const errors = [...named, ...logged.map(({ text }) => text), ...status];
   if (built.length > 0 || status.length > 0) return { sight, errors: { errors, failure: "build" } };

@@ -6,7 +6,7 @@ import { Outline } from "../pin/outline";
 import { isCurrentAddress, themeOf } from "../pin/scene";
 import type { Previews } from "../preview/previews";
 import type { Scene } from "../protocol";
-import { errorKey, isHydrationError, shownErrors } from "./errors";
+import { errorKey, isFailure, shownErrors } from "./errors";
 import { type Look, lookOf } from "./look";
 import { read, type Subject } from "./reading";
 
@@ -23,7 +23,7 @@ export function lookLive(subject: Subject, previews: Previews, history: PageHist
   const shown = shownErrors(document).filter(isNew);
   // An earlier one may come from a state of the code that the agent has since mended.
   const logged = history.errors.filter(({ text, at }) => at >= savedAt && isNew(text));
-  const isThrown = logged.some(({ text, isThrown }) => isThrown && !isHydrationError(text));
+  const isThrown = logged.some(isFailure);
   const outline = new Outline(document);
   return previews.withoutStyles(() => {
     const sight = read(subject, outline, previews);

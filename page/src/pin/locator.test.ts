@@ -32,6 +32,7 @@ test.each([
     "<p>Now</p><p title=it>10:41</p>",
     "<p>Now</p><p title=it>10:42</p>",
   ],
+  ["as another tag", CARDS, card("Palm") + card("Pilea", "<a title=it>Buy</a>") + card("Zebra")],
   ["in a list that was reordered", CARDS, card("Pilea", IT) + card("Zebra") + card("Palm")],
   ["in a list that has lost an item", CARDS, card("Pilea", IT) + card("Zebra")],
   [

@@ -31,7 +31,7 @@ export function describe(
   const twins = all.filter((candidate) => isTwin(signs, candidate.signs));
   let rival = 0;
   for (const other of all) {
-    if (other.element !== element) rival = Math.max(rival, fit(signs, other.signs));
+    if (other.element !== element) rival = Math.max(rival, fit(signs, other.signs, rival));
   }
   return {
     ...signs,
@@ -68,7 +68,9 @@ export function locate(locator: Locator, outline: Outline, neighbours: Locator[]
       fileOf(signs.mark) === fileOf(locator.mark) &&
       (isTwin(locator, signs) || !neighbours.some((neighbour) => isTwin(neighbour, signs))),
   );
-  if (twins.length < twinsBefore || twins.length === 0) return inPlace?.element ?? "gone";
+  if (twins.length < twinsBefore || twins.length === 0) {
+    return inPlace?.element ?? withOtherTag(locator, outline) ?? "gone";
+  }
   const sameOrder = twins.length === twinsBefore && locator.path.length > 0 ? twins[place] : undefined;
   return (inPlace ?? bestOf(locator, twins) ?? sameOrder)?.element ?? "ambiguous";
 }
@@ -84,11 +86,29 @@ export function twinsOf(locator: Locator, outline: Outline): HTMLElement[] {
   return twins.map(({ element }) => element);
 }
 
+/** A button may have become a link. It then has the same text, between the same words. */
+function withOtherTag(locator: Locator, outline: Outline): HTMLElement | undefined {
+  const elements = outline.elements.filter((element) => {
+    const text = outline.text(element);
+    if (!text || element.localName === locator.tag || !locator.texts.includes(text)) return false;
+    return outline.context(element).every((words, at) => words === locator.context[at]);
+  });
+  return bestOf(
+    locator,
+    elements.map((element) => ({ element, signs: signsOf(element, outline) })),
+  )?.element;
+}
+
 /** None if the two best fit equally well. */
 function bestOf(locator: Locator, among: Candidate[]): { element: HTMLElement; score: number } | undefined {
-  const scored = among.map(({ element, signs }) => ({ element, score: fit(locator, signs) }));
-  const [best, second] = scored.sort((one, other) => other.score - one.score);
-  return best?.score === second?.score ? undefined : best;
+  let best: { element: HTMLElement; score: number } | undefined;
+  let isTied = false;
+  for (const { element, signs } of among) {
+    const score = fit(locator, signs, best?.score);
+    if (score === best?.score) isTied = true;
+    if (!best || score > best.score) [best, isTied] = [{ element, score }, false];
+  }
+  return isTied ? undefined : best;
 }
 
 function candidates(outline: Outline, tag: string): Candidate[] {

@@ -51,7 +51,7 @@ export function markOf(element: Element): string {
 }
 
 export function fileOf(mark: string): string {
-  return mark.split(":").slice(0, -2).join(":");
+  return mark.replace(/:\d+:\d+$/, "");
 }
 
 /** The attributes that say whether it and its ancestors are selected, open or checked. */
@@ -81,14 +81,16 @@ export function hasSamePath({ path }: Signs, other: Signs): boolean {
     const [otherTag, otherIndex, otherCount] = other.path[depth] ?? [];
     // Dialogs and menus come and go in the body.
     return (
-      tag === otherTag && index === otherIndex && (count === otherCount || (depth === 0 && tag === "div" && path.length > 1))
+      tag === otherTag &&
+      index === otherIndex &&
+      (count === otherCount || (depth === 0 && tag === "div" && path.length > 1))
     );
   });
 }
 
-/** Highest for `fit(signs, signs)`. */
-export function fit(signs: Signs, other: Signs): number {
-  let score = WEIGHTS.text * Math.max(...signs.texts.map((text) => textLikeness(text, other.texts[0] ?? "")));
+/** Highest for `fit(signs, signs)`. Comparing texts is slow, and is left out where even that cannot reach `least`. */
+export function fit(signs: Signs, other: Signs, least = 0): number {
+  let score = 0;
   for (const [name, value] of Object.entries(signs.names)) {
     if (other.names[name] === value) score += WEIGHTS.names;
   }
@@ -104,7 +106,10 @@ export function fit(signs: Signs, other: Signs): number {
     if (signs.mark === other.mark) score += WEIGHTS.line;
     if (signs.mark.split(":").at(-1) === other.mark.split(":").at(-1)) score += WEIGHTS.column;
   }
-  return score;
+  if (score + WEIGHTS.text < least) return score;
+  return (
+    score + WEIGHTS.text * Math.max(...signs.texts.map((text) => textLikeness(text, other.texts[0] ?? "")))
+  );
 }
 
 function namesOf(element: Element): Record<string, string> {
@@ -132,8 +137,8 @@ function textLikeness(one: string, other: string): number {
 
 /** From 0 for lists that share nothing, to 1 for equal ones. */
 function overlap(one: string[], other: string[]): number {
+  if (one.length === other.length && one.every((item, at) => item === other[at])) return 1;
   const [first, second] = [new Set(one), new Set(other)];
   const shared = [...first].filter((item) => second.has(item)).length;
-  const all = first.size + second.size - shared;
-  return all === 0 ? 1 : shared / all;
+  return shared / (first.size + second.size - shared);
 }

@@ -1,0 +1,44 @@
+// Loads a page until a load is known to have had the newest code.
+
+import { renew } from "../frame/cache";
+import { sleep } from "../frame/clock";
+import { addressOf } from "../pin/scene";
+import type { Obstacle, Scene } from "../protocol";
+import { type FreshLooks, lookFresh } from "./fresh-look";
+import { isAllMet, unable } from "./look";
+import type { Subject } from "./reading";
+import type { Updates } from "./updates";
+
+const MAX_LOADS = 4;
+/** A dev server restarts when its config is saved. */
+const RESTART_MS = 1000;
+
+export async function lookAtNewest(
+  scene: Scene,
+  subjects: Subject[],
+  redline: string,
+  updates: Updates,
+  savedAt: number,
+): Promise<FreshLooks> {
+  const address = addressOf(scene);
+  let obstacle: Obstacle = "notShown";
+  let isRenewed = false;
+  for (let load = 1; address && load <= MAX_LOADS; load++) {
+    const startedAt = Date.now();
+    const result = await lookFresh(address, scene, subjects, redline);
+    if (typeof result === "string") {
+      obstacle = result === "left" ? "notLoaded" : result;
+      if (result === "notLoaded") break;
+      if (result === "serverDown") await sleep(RESTART_MS);
+    } else if (result.cachedFiles.length > 0 && !isRenewed) {
+      await renew(result.cachedFiles);
+      [isRenewed, obstacle] = [true, "notUpdated"];
+    } else {
+      const isMet = result.looks.every((look) => !look.failure && isAllMet(look));
+      // Other saves may keep updates coming. The last load began well after this one.
+      if (load === MAX_LOADS || !updates.mayBeStale(savedAt, startedAt, isMet)) return result;
+      await updates.beforeLastLoad(savedAt);
+    }
+  }
+  return { looks: subjects.map(() => unable(obstacle)), isSameLayout: false, cachedFiles: [] };
+}
