@@ -23,7 +23,8 @@ test("rows are grouped and live, and each kind has its detail", async (t) => {
     move: /From\s+before #pilea in #shelf\s+To\s+after #zebra in #shelf/,
     comment: /Quieter, please[^]*Maybe the muted grey/,
     deletion: /Remove this element from the source/,
-    style: /padding-inline\s+32px\s+px-8[^]*Component stack\s+Button[^]*Hero[^]*Acknowledged by claude-code/,
+    style:
+      /padding-inline\s+32px\s+background-color[^]*Component stack\s+Button[^]*Hero[^]*Acknowledged by claude-code/,
   };
   for (const [kind, expected] of Object.entries(details)) {
     await popover.keys("Control+1");

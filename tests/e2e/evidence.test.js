@@ -61,6 +61,29 @@ test("details hold the real lines, and the summary names the project's token", a
   assert.equal(await located("comment", { ...comment("Louder"), source: null }), "adjusted");
 });
 
+test("a class is named only if it has the value in the project's Tailwind theme", async (t) => {
+  const changes = [{ cssProperty: "font-size", cssValue: "30px", tailwindClass: "text-[30px]" }, PADDING];
+  for (const [css, size, padding] of [
+    ['@import "tailwindcss";', "30px (text-3xl)", "24px (px-6)"],
+    ['@import "tailwindcss";\n@theme { --spacing: 8px; }', "30px (text-3xl)", "24px (px-3)"],
+    ["button { color: red }", "30px", "24px"],
+  ]) {
+    const { page, agent } = await shop(t, { ...FILES, "src/app.css": css });
+    const id = await page.send("edit", edit("buy", { changes }));
+    const details = await agent.call("get_edit_details", { id });
+    assert.equal(details.summary, `<button> "Buy": font-size ${size}; padding-inline ${padding}`);
+    assert.deepEqual(
+      details.changes.map(({ tailwindClass }) => tailwindClass),
+      ["text-[30px]", "px-6"],
+    );
+    const { markdown } = await agent.call("export_all_annotations");
+    assert.ok(
+      markdown.includes(`font-size: ${size}\n`) && markdown.includes(`inline: ${padding}\n`),
+      markdown,
+    );
+  }
+});
+
 test("a doubtful verdict says what is missing, and resolving again measures again", async (t) => {
   const { world, root, page, agent, resolve } = await shop(t);
   const buy = { "padding-inline": "16px", "background-color": "#FFFFFF" };

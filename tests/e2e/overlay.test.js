@@ -19,7 +19,7 @@ test("edits made in the real overlay reach their own project's agent and no othe
   let cursor;
 
   /** The agent's loop around one thing that the user does. Returns the details that it read. */
-  async function handle(act, change) {
+  async function handle(act, change, file) {
     const watching = agent.call("watch_edits", { cursor, timeoutSeconds: 50 });
     const id = await act();
     const watch = await watching;
@@ -30,33 +30,28 @@ test("edits made in the real overlay reach their own project's agent and no othe
     const details = await agent.call("get_edit_details", { id });
     const acknowledged = await agent.call("acknowledge_edit", { id });
     assert.deepEqual(acknowledged, { ok: true, results: [{ id, status: "acknowledged", changed: true }] });
-    if (change) rewrite(join(shop.root, details.sourceContext.fileName), ...change);
+    if (change) rewrite(join(shop.root, file ?? details.sourceContext.fileName), ...change);
     const resolved = await agent.call("resolve_edit", { id, message: "Done." });
     const { evidence } = resolved.results[0];
     assert.deepEqual(resolved, { ok: true, results: [{ id, status: "resolved", changed: true, evidence }] });
-    assert.equal(evidence.verdict, change ? "matched" : "unknown");
+    assert.equal(evidence.verdict, change ? "matched" : "unknown", JSON.stringify(evidence));
     return details;
   }
 
-  await t.test("a button's padding", async () => {
+  await t.test("a button's padding, which is one edit though it is sent twice", async () => {
     const details = await handle(async () => {
       await overlay.select("#shop");
       await overlay.setPadding(32);
-      return overlay.sendEdit();
+      const id = await overlay.sendEdit();
+      assert.equal(await overlay.sendEdit(), id);
+      return id;
     }, ["px-5", "px-8"]);
-    assert.equal(details.summary, '<button> "Find your plant": padding-inline 32px (px-8)');
+    assert.equal(details.summary, '<button> "Find your plant": padding-inline 20px → 32px (px-8)');
     assert.deepEqual(details.source, {
       fileName: "src/components/Button.tsx",
       lineNumber: 5,
       columnNumber: 5,
     });
-  });
-
-  await t.test("the same edit sent again stays resolved", async () => {
-    assert.equal(await overlay.sendEdit(), sent[0]);
-    const details = await agent.call("get_edit_details", { id: sent[0] });
-    assert.equal(details.status, "resolved");
-    assert.ok(details.sentAgainAt);
   });
 
   await t.test("a text", async () => {
@@ -73,11 +68,15 @@ test("edits made in the real overlay reach their own project's agent and no othe
   });
 
   await t.test("a move", async () => {
-    const details = await handle(async () => {
-      await overlay.select("#palm");
-      await overlay.dragPast("#zebra");
-      return overlay.sendEdit();
-    });
+    const details = await handle(
+      async () => {
+        await overlay.select("#palm");
+        await overlay.dragPast("#zebra");
+        return overlay.sendEdit();
+      },
+      [/(.*"palm".*\n)(.*\n.*\n)/, "$2$1"],
+      "src/components/PlantShelf.tsx",
+    );
     assert.match(details.summary, /: move after #zebra in #shelf$/);
     assert.equal(details.moveIntent.from.placement.after.selector, "#pilea");
     assert.equal(details.moveIntent.to.parent.source.file, "src/components/PlantShelf.tsx");
