@@ -143,11 +143,15 @@ export default [
     name: "pill-with-shadow",
     route: "/",
     element: 'main button:text-is("Browse teas")',
-    ask: { styles: { "border-radius": "9999px", "box-shadow": "0px 1px 2px 0px rgba(0, 0, 0, 0.05)" } },
+    ask: { styles: { "border-radius": "9999px", "box-shadow": "0px 1px 3px 0px rgba(0, 0, 0, 0.1)" } },
     attempts: [
       right(
         "theme-classes",
-        replace(HOME, '"outline">Browse', '"outline" className="rounded-full shadow-xs">Browse'),
+        replace(
+          HOME,
+          '"outline">Browse',
+          '"outline" className="rounded-full shadow-[0_1px_3px_0_#0000001a]">Browse',
+        ),
       ),
     ],
   },

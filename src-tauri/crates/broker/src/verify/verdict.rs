@@ -33,6 +33,9 @@ pub(super) fn judge(
     let evidence = match finding {
         Finding::Measured { readings, also_changed } => measured(content, readings, *also_changed, replaced),
         Finding::Lost if replaced.iter().any(|property| property == PRESENCE) => unknown(DELETED_LATER),
+        Finding::Lost if content.deleted => {
+            not_found("asked to delete it, and what stood around it is gone too".to_owned())
+        }
         Finding::Lost => not_found(format!(
             "the <{}> is no longer on the page",
             inline(&content.element.tag_name, VALUE_CHARS)
