@@ -67,7 +67,7 @@ impl Host {
 
     pub async fn set_paused(&self, project: String, paused: bool) -> Result<()> {
         let broker = self.broker()?;
-        broker.set_paused(&broker.caller_in(Actor::User, project).await?, paused).await?;
+        broker.queue().set_paused(&broker.projects().caller_in(Actor::User, project).await?, paused).await?;
         Ok(())
     }
 

@@ -35,7 +35,7 @@ pub async fn follow(app: AppHandle) -> Option<()> {
         {
             ids.extend(id.filter(|id| !ids.contains(id)));
         }
-        let rows = broker.rows(ids).await.unwrap_or_default();
+        let rows = broker.review().rows(ids).await.unwrap_or_default();
         if let Some((title, body)) = words(&rows) {
             tokio::task::spawn_blocking(move || show(&title, &body));
         }

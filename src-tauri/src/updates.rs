@@ -20,7 +20,7 @@ pub async fn follow(app: AppHandle) {
         let (condition, broker) = states.borrow_and_update().clone();
         // Subscribed before reading, so that no change falls between the two.
         let events = broker.as_ref().map(|broker| broker.subscribe());
-        let overview = async { broker?.overview().await.ok() }.await;
+        let overview = async { broker?.review().overview().await.ok() }.await;
         let look = Look::of(&condition, overview.as_ref());
         if drawn.as_ref() != Some(&look) {
             tray::draw(&app, &look, drawn.as_ref());

@@ -25,29 +25,29 @@ pub enum Verb {
 
 #[tauri::command]
 pub async fn overview(host: State<'_, Host>) -> Answer<Overview> {
-    Ok(host.broker()?.overview().await?)
+    Ok(host.broker()?.review().overview().await?)
 }
 
 #[tauri::command]
 pub async fn outline(host: State<'_, Host>, shelf: Shelf, search: String) -> Answer<Vec<ProjectGroup>> {
-    Ok(host.broker()?.outline(shelf, &search).await?)
+    Ok(host.broker()?.review().outline(shelf, &search).await?)
 }
 
 #[tauri::command]
 pub async fn rows(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer<Vec<Row>> {
-    Ok(host.broker()?.rows(ids).await?)
+    Ok(host.broker()?.review().rows(ids).await?)
 }
 
 /// Cut as for an agent, so that a huge body cannot stall the page.
 #[tauri::command]
 pub async fn details(host: State<'_, Host>, id: String) -> Answer<Value> {
     let broker = host.broker()?;
-    Ok(fit_details(broker.details(&broker.user(), id).await?))
+    Ok(fit_details(broker.review().details(&broker.user(), id).await?))
 }
 
 #[tauri::command]
 pub async fn resolution(host: State<'_, Host>, id: String) -> Answer<Option<Resolution>> {
-    Ok(host.broker()?.resolution(id).await?)
+    Ok(host.broker()?.review().resolution(id).await?)
 }
 
 #[tauri::command]
@@ -72,7 +72,7 @@ pub async fn reply(host: State<'_, Host>, id: String, message: String) -> Answer
 }
 
 async fn changed_by(broker: &Broker, ids: Vec<String>, action: Action) -> Answer<Vec<String>> {
-    let results = broker.apply(&broker.user(), ids, action).await?.results;
+    let results = broker.queue().apply(&broker.user(), ids, action).await?.results;
     match results.as_slice() {
         [only] if let Some(error) = &only.error => Err(anyhow!("{error}").into()),
         _ => Ok(results.into_iter().filter(|result| result.changed).map(|result| result.id).collect()),
@@ -81,29 +81,29 @@ async fn changed_by(broker: &Broker, ids: Vec<String>, action: Action) -> Answer
 
 #[tauri::command]
 pub async fn undo_dismissal(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
-    Ok(host.broker()?.undo_dismissal(ids).await?)
+    Ok(host.broker()?.queue().undo_dismissal(ids).await?)
 }
 
 #[tauri::command]
 pub async fn copy_markdown(app: AppHandle, host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
-    Ok(clipboard::copy(&app, host.broker()?.markdown(ids).await?)?)
+    Ok(clipboard::copy(&app, host.broker()?.review().markdown(ids).await?)?)
 }
 
 #[tauri::command]
 pub async fn open_in_editor(app: AppHandle, host: State<'_, Host>, id: String) -> Answer {
-    let (file, source) = host.broker()?.source_file(id).await?;
+    let (file, source) = host.broker()?.review().source_file(id).await?;
     Ok(Preferences::read(&app)?.editor.open(&file, source.line_number, source.column_number).await?)
 }
 
 #[tauri::command]
 pub async fn set_allowed(host: State<'_, Host>, origin: String, allowed: bool) -> Answer {
-    host.broker()?.set_allowed(&Origin::from_address(&origin)?, allowed).await?;
+    host.broker()?.origins().set_allowed(&Origin::from_address(&origin)?, allowed).await?;
     Ok(())
 }
 
 #[tauri::command]
 pub async fn forget_refusal(host: State<'_, Host>, origin: String) -> Answer {
-    host.broker()?.forget_refusal(&origin);
+    host.broker()?.origins().forget_refusal(&origin);
     Ok(())
 }
 
@@ -111,7 +111,7 @@ pub async fn forget_refusal(host: State<'_, Host>, origin: String) -> Answer {
 #[tauri::command]
 pub async fn link(host: State<'_, Host>, origin: String, folder: PathBuf) -> Answer<String> {
     let folder = std::env::home_dir().unwrap_or_default().join(folder.strip_prefix("~").unwrap_or(&folder));
-    Ok(host.broker()?.link(Origin::from_address(&origin)?, &folder, false).await?.project.name)
+    Ok(host.broker()?.projects().link(Origin::from_address(&origin)?, &folder, false).await?.project.name)
 }
 
 #[tauri::command]
@@ -121,7 +121,7 @@ pub async fn set_paused(host: State<'_, Host>, project: String, paused: bool) ->
 
 #[tauri::command]
 pub async fn pick_listener(host: State<'_, Host>, project: ProjectId, id: Option<String>) -> Answer {
-    Ok(host.broker()?.pick_listener(project, id).await?)
+    Ok(host.broker()?.queue().pick_listener(project, id).await?)
 }
 
 #[tauri::command]

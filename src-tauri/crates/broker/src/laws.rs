@@ -3,13 +3,13 @@
 use std::fs;
 
 use crate::dialect::{read_annotation, read_bootstrap, read_page, read_reply_from_page};
+use crate::intake::resend::{Relation, Subject, relate};
+use crate::machine::remote::normalise;
+use crate::machine::source_path::SourceTree;
 use crate::model::{Content, Kind, Status};
-use crate::project::remote::normalise;
-use crate::project::source_path::SourceTree;
 use crate::render::markdown::Section;
 use crate::render::summary::Brief;
 use crate::render::{ANSWER_BYTES, glance};
-use crate::resend::{Relation, Subject, relate};
 use crate::source_query::SourceQuery;
 use crate::text::is_hazard;
 use crate::{Time, json};

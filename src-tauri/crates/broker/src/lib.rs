@@ -1,39 +1,57 @@
 //! Redline's service: the model, the rules and the store.
 //!
-//! Every change of state is one [`Broker`] method and one transaction, and publishes one [`Event`].
+//! Every change of state is one method of a part of the [`Broker`] and one transaction, and publishes one [`Event`].
 //! This crate knows no transport, and is the only one that opens the database.
 
+mod agents;
+mod baselines;
+mod broker;
+mod caller;
 mod calls;
+mod context;
 mod dialect;
 mod error;
+mod events;
 mod ids;
+mod intake;
 pub mod json;
 #[cfg(any(test, feature = "laws"))]
 pub mod laws;
+mod machine;
 pub mod model;
-mod project;
+mod paging;
+mod projects;
+mod queue;
 mod render;
-mod resend;
-mod service;
+mod review;
 mod source_query;
 mod store;
+mod tabs;
 pub mod text;
 mod time;
 mod token;
 mod verify;
 
+pub use agents::{Agent, AgentConnection};
+pub use broker::{Broker, Files, Options};
+pub use caller::{Actor, Caller, Clue};
 pub use calls::{Calls, read_audit};
 pub use error::{Error, ErrorCode, Result};
+pub use events::Event;
 use ids::BootstrapId;
 pub use ids::{AgentId, AnnotationId, ProjectId, SessionId};
-pub use project::folder::project_root;
-pub use project::origin::{Origin, is_loopback_host};
-pub use project::port::{PortHolder, port_holders};
+pub use intake::Post;
+pub use machine::folder::project_root;
+pub use machine::origin::{Origin, is_loopback_host};
+pub use machine::port::{PortHolder, port_holders};
+pub use paging::{DEFAULT_LIMIT, MAX_LIMIT, Paging};
+pub use projects::{Credentials, Grant};
+pub use queue::{Action, MAX_IDS, Waiter, Wake, WatchFrom, WatchRequest};
 pub use render::fit::fit_details;
 pub use render::position;
-pub use service::*;
 pub use store::annotations::Filter;
 pub use store::file::{back_up_store, check_store};
+pub use tabs::PageWatch;
 pub use time::{Clock, Time};
 
 /// The version of the overlay's wire protocol.

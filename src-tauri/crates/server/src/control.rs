@@ -110,10 +110,10 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             pid: std::process::id(),
             port: instance.port.load(Ordering::Relaxed),
             home: instance.home.path().display().to_string(),
-            projects: broker.projects(None).await?.projects,
-            agents: broker.agents(),
-            attendance: broker.attendance().await?,
-            refused_origins: broker.refused_origins(),
+            projects: broker.review().projects(None).await?.projects,
+            agents: broker.agents().overview(),
+            attendance: broker.agent_status().attendance().await?,
+            refused_origins: broker.origins().refused_origins(),
         }),
         Call::Stop => {
             instance.asked_to_stop.cancel();
@@ -121,37 +121,39 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
         }
         Call::List { project, all } => {
             let filter = Filter { only_open: !all, ..Filter::default() };
-            ok(broker.list(&user(broker, project).await?, None, filter, Paging::Whole).await?)
+            ok(broker.review().list(&user(broker, project).await?, None, filter, Paging::Whole).await?)
         }
-        Call::Show { project, id } => ok(broker.details(&user(broker, project).await?, id).await?),
+        Call::Show { project, id } => ok(broker.review().details(&user(broker, project).await?, id).await?),
         Call::Export { project } => {
-            ok(broker.export(&user(broker, project).await?, None, Paging::Whole).await?)
+            ok(broker.review().export(&user(broker, project).await?, None, Paging::Whole).await?)
         }
-        Call::Dismiss { project, ids } => {
-            ok(broker.apply(&user(broker, project).await?, ids, Action::Dismiss { reason: None }).await?)
-        }
+        Call::Dismiss { project, ids } => ok(broker
+            .queue()
+            .apply(&user(broker, project).await?, ids, Action::Dismiss { reason: None })
+            .await?),
         Call::Reopen { project, ids } => {
-            ok(broker.apply(&user(broker, project).await?, ids, Action::Reopen).await?)
+            ok(broker.queue().apply(&user(broker, project).await?, ids, Action::Reopen).await?)
         }
-        Call::Reply { project, id, message } => {
-            ok(broker.apply(&user(broker, project).await?, vec![id], Action::Reply { message }).await?)
-        }
+        Call::Reply { project, id, message } => ok(broker
+            .queue()
+            .apply(&user(broker, project).await?, vec![id], Action::Reply { message })
+            .await?),
         Call::Pause { project, paused } => {
-            ok(broker.set_paused(&user(broker, project).await?, paused).await?)
+            ok(broker.queue().set_paused(&user(broker, project).await?, paused).await?)
         }
         Call::Allow { origin, allowed } => {
             let origin = Origin::from_address(&origin)?;
             ok(OriginChange {
-                changed: broker.set_allowed(&origin, allowed).await?,
+                changed: broker.origins().set_allowed(&origin, allowed).await?,
                 origin: origin.to_string(),
             })
         }
         Call::Link { origin, folder, forced } => {
-            ok(broker.link(Origin::from_address(&origin)?, &folder, forced).await?)
+            ok(broker.projects().link(Origin::from_address(&origin)?, &folder, forced).await?)
         }
         Call::Unlink { origin } => {
             let origin = Origin::from_address(&origin)?;
-            ok(OriginChange { origin: origin.to_string(), changed: broker.unlink(origin).await? })
+            ok(OriginChange { origin: origin.to_string(), changed: broker.projects().unlink(origin).await? })
         }
         Call::Prune { project, older_than_days, dry_run } => {
             let caller = user(broker, project.clone()).await?;
@@ -164,7 +166,7 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
                     path.display()
                 )));
             }
-            ok(broker.prune(&caller, older_than_days, dry_run).await?)
+            ok(broker.review().prune(&caller, older_than_days, dry_run).await?)
         }
         Call::Stats { period } => ok(Stats { tools: broker.calls().activity(period).await?.tools }),
         Call::FlushCalls => ok(broker.calls().flush().await?),
@@ -174,10 +176,12 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
 async fn user(broker: &Broker, project: Project) -> Result<Caller, Error> {
     match project {
         Project::All => Ok(broker.user()),
-        Project::Id(id) => broker.caller_in(Actor::User, id).await,
-        Project::Folder(path) => broker.caller_from(Actor::User, &[Clue::Folders(vec![path])]).await,
+        Project::Id(id) => broker.projects().caller_in(Actor::User, id).await,
+        Project::Folder(path) => {
+            broker.projects().caller_from(Actor::User, &[Clue::Folders(vec![path])]).await
+        }
         Project::WorkingDirectory(path) => {
-            broker.caller_from(Actor::User, &[Clue::WorkingDirectory(path)]).await
+            broker.projects().caller_from(Actor::User, &[Clue::WorkingDirectory(path)]).await
         }
     }
 }

@@ -89,8 +89,8 @@ impl Server {
         let instance =
             Instance { broker, home, port: Arc::new(port.into()), asked_to_stop: CancellationToken::new() };
         let port_listeners = serve_http(ports, &instance.broker);
-        let mut tasks = JoinSet::from_iter([instance.broker.await_returning_agents()]);
-        tasks.spawn(instance.broker.clone().keep_up());
+        let mut tasks = JoinSet::from_iter([instance.broker.agents().await_returning_agents()]);
+        tasks.spawn(instance.broker.queue().clone().maintain());
         tasks.spawn(socket::serve(socket, instance.clone()));
         tracing::info!(version = VERSION, port, "started");
         // The broker's threads write on after this is dropped, so only the end of the process frees the lock.

@@ -20,14 +20,14 @@ pub(crate) async fn serve(
     mut writer: impl AsyncWrite + Unpin,
 ) -> io::Result<()> {
     let mut tell = async |news: WaitNews| writer.write_all((json::to_text(&news) + "\n").as_bytes()).await;
-    let caller = broker.caller_from(Actor::User, &clues(&greeting.agent)).await;
+    let caller = broker.projects().caller_from(Actor::User, &clues(&greeting.agent)).await;
     let waiter = Waiter {
         name: greeting.agent.client.unwrap_or_else(|| "script".to_owned()),
         pid: greeting.agent.pid,
         session: greeting.session,
         started: greeting.started_us,
     };
-    let waiting = match caller.and_then(|caller| broker.wait(&caller, waiter)) {
+    let waiting = match caller.and_then(|caller| broker.queue().wait(&caller, waiter)) {
         Ok(waiting) => waiting,
         Err(error) => return tell(WaitNews::Refused(error.to_string())).await,
     };

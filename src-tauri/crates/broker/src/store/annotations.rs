@@ -4,9 +4,9 @@ use rusqlite::{Connection, Params, Row, params};
 
 use super::history::{self, By};
 use super::{Change, Sql, replies, resolutions, settings};
+use crate::intake::resend::Subject;
 use crate::model::{Content, Kind, Message, Status, Verdict};
 use crate::render::summary::Brief;
-use crate::resend::Subject;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids, json};
 
 /// An annotation without its body.

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 
 use super::Sql;
-use crate::project::detect::Link;
+use crate::machine::detect::Link;
 use crate::{Origin, Result};
 
 pub(crate) fn allowed(db: &Connection) -> Result<Vec<String>> {

@@ -4,8 +4,8 @@ use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
 use super::Sql;
+use crate::machine::folder::Folder;
 use crate::model::ProjectName;
-use crate::project::folder::Folder;
 use crate::{ProjectId, Result, ids};
 
 #[derive(Debug, Clone)]

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use rusqlite::{Connection, Row, params};
 
 use super::{Change, Sql};
+use crate::machine::detect::FoundBy;
 use crate::model::{Page, SessionOverview};
-use crate::project::detect::FoundBy;
 use crate::{ProjectId, Result, SessionId, ids};
 
 const SESSIONS_LISTED: u32 = 50;

@@ -4,10 +4,10 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
+use crate::machine::detect::FoundBy;
 use crate::model::{
     Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Page, Pin, Status, Verdict,
 };
-use crate::project::detect::FoundBy;
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, SessionId, Time, json};
 

@@ -18,8 +18,8 @@ use parking_lot::Mutex;
 use tokio::sync::{broadcast, mpsc};
 use tokio::time::sleep;
 
+use crate::machine::disk::Disk;
 use crate::model::Task;
-use crate::project::disk::Disk;
 use crate::store::Store;
 use crate::store::sessions::Session;
 use crate::{AnnotationId, Event, SessionId};

@@ -84,7 +84,7 @@ async fn with_no_page_the_verdict_is_unknown_without_a_wait() {
     let (world, page, agent) = shop().await;
     let id = world.send(&page, &padding("buy", "24px")).await;
     drop(StandIn::connect(&world, &page, "closed").await);
-    let _reads_only_states = world.broker().watch_page(&credentials(&page), None).await.unwrap();
+    let _reads_only_states = world.broker().tabs().watch_page(&credentials(&page), None).await.unwrap();
     // After a wait, the reason would be that the page has not answered.
     assert_unknown(&world.resolve(&agent, &id).await, "no page of this app is connected");
 }
@@ -191,7 +191,7 @@ async fn each_check_of_a_batch_is_offered_once() {
         ids.push(world.send(&page, &padding(&format!("b{number}"), "24px")).await);
     }
     let mut tab = StandIn::connect(&world, &page, "tab").await;
-    let (outcome, ()) = join!(world.broker().apply(&agent, ids.clone(), RESOLVE), async {
+    let (outcome, ()) = join!(world.broker().queue().apply(&agent, ids.clone(), RESOLVE), async {
         for check in tab.next_checks().await {
             tab.answer(&check, renders("24px")).await.unwrap();
         }
@@ -224,7 +224,8 @@ async fn a_page_of_another_project_or_origin_is_not_asked_and_cannot_answer() {
     let (world, page, agent) = shop().await;
     let fingerprint = json!({ "projectFingerprint": { "path": world.project("shop") } }).to_string();
     let origin = Origin::parse("http://other.localhost:9");
-    let other_origin = world.broker().bootstrap(origin, "Test/1", fingerprint.as_bytes()).await.unwrap();
+    let other_origin =
+        world.broker().projects().bootstrap(origin, "Test/1", fingerprint.as_bytes()).await.unwrap();
     assert_eq!(other_origin.project_id, page.project_id);
     let strangers = [
         StandIn::connect(&world, &world.page("blog").await, "blog").await,
@@ -283,7 +284,7 @@ async fn work_in_a_worktree_is_unknown_until_a_page_has_it() {
     world.git(&root, &["worktree", "add", "-q", worktree.to_str().unwrap()]);
     let page = world.page("shop").await;
     let agent = world.agent_in(&page).await;
-    let agent = world.broker().reading_from(agent, worktree.to_str().unwrap()).await.unwrap();
+    let agent = world.broker().projects().reading_from(agent, worktree.to_str().unwrap()).await.unwrap();
     let id = world.send(&page, &padding("buy", "24px")).await;
     world.details(&id).await;
     std::fs::write(worktree.join("src/Button.jsx"), "export const padding = 24;\n").unwrap();

@@ -11,7 +11,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 async fn a_gone_agents_claim_lapses_after_two_minutes_and_a_present_ones_never() {
     let world = World::new();
     let page = world.page("shop").await;
-    tokio::spawn(world.broker().clone().keep_up());
+    tokio::spawn(world.broker().queue().clone().maintain());
     let mut claims = Vec::new();
     for (number, name) in ["stays", "returns", "goes"].into_iter().enumerate() {
         let (connection, id) = (world.connect(name), world.send(&page, &numbered_edit(number)).await);
@@ -52,7 +52,7 @@ async fn a_claim_from_before_a_restart_lapses_too() {
         .await;
     world.restart();
     let mut events = world.broker().subscribe();
-    tokio::spawn(world.broker().clone().keep_up());
+    tokio::spawn(world.broker().queue().clone().maintain());
     while events.is_empty() {
         pass(MINUTE).await;
     }

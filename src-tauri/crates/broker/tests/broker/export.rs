@@ -4,7 +4,8 @@ use serde_json::json;
 use crate::support::*;
 
 async fn export(world: &World, page: &Grant, paging: Paging) -> (String, Option<String>) {
-    let export = world.broker().export(&world.caller(Actor::User, page).await, None, paging).await.unwrap();
+    let export =
+        world.broker().review().export(&world.caller(Actor::User, page).await, None, paging).await.unwrap();
     (export.markdown, export.next_cursor)
 }
 

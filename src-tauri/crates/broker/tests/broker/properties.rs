@@ -228,6 +228,7 @@ impl Run {
         let watch = self
             .world
             .broker()
+            .queue()
             .watch(&self.agent(agent).await, watch_request(from, Duration::ZERO))
             .await
             .unwrap();
@@ -242,8 +243,13 @@ impl Run {
         let due: Vec<_> =
             rest.filter(|(_, item)| item.project == project && item.status().is_open()).collect();
         let (agent, open) = (self.agent(project * 2).await, Filter { only_open: true, ..Filter::default() });
-        let list =
-            self.world.broker().list(&agent, None, open, Paging::Page { cursor, limit }).await.unwrap();
+        let list = self
+            .world
+            .broker()
+            .review()
+            .list(&agent, None, open, Paging::Page { cursor, limit })
+            .await
+            .unwrap();
         assert_eq!(
             ids(&list.annotations),
             due.iter().take(limit).map(|(_, item)| item.id.clone()).collect::<Vec<_>>()
@@ -255,13 +261,14 @@ impl Run {
     }
 
     async fn check_the_end(&self) {
-        let overview = self.world.broker().projects(None).await.unwrap();
+        let overview = self.world.broker().review().projects(None).await.unwrap();
         for (project, page) in self.pages.iter().enumerate() {
             let own = || self.items.iter().filter(|item| item.project == project);
             let agent = self.agent(project * 2).await;
             for status in [Pending, Acknowledged, Resolved, Dismissed] {
                 let filter = Filter { status: Some(status), ..Filter::default() };
-                let list = self.world.broker().list(&agent, None, filter, Paging::Whole).await.unwrap();
+                let list =
+                    self.world.broker().review().list(&agent, None, filter, Paging::Whole).await.unwrap();
                 let expected: Vec<_> =
                     own().filter(|item| item.status() == status).map(|item| item.id.clone()).collect();
                 assert_eq!(ids(&list.annotations), expected);

@@ -25,10 +25,14 @@ async fn age_counts_from_closing_and_open_ones_stay() {
     world.advance(DAY);
 
     for (days, deleted) in [(u32::MAX, 0), (11, 0), (10, 1), (2, 0)] {
-        assert_eq!(world.broker().prune(&user, days, false).await.unwrap().deleted, deleted, "{days}");
+        assert_eq!(
+            world.broker().review().prune(&user, days, false).await.unwrap().deleted,
+            deleted,
+            "{days}"
+        );
     }
     for (id, is_kept) in [(old, false), (reopened, true), (recent, true), (open, true)] {
-        assert_eq!(world.broker().details(&user, id.clone()).await.is_ok(), is_kept);
+        assert_eq!(world.broker().review().details(&user, id.clone()).await.is_ok(), is_kept);
     }
 }
 
@@ -38,14 +42,14 @@ async fn no_id_leads_to_one_that_is_deleted() {
     let (page, user) = (world.page("shop").await, world.user());
     let colour = |value| body(json!({ "changes": styles(&[("color", value)]) }));
     let keyed = || Post { idempotency_key: Some("key".to_owned()), ..post(&page, &colour("red")) };
-    let first = world.broker().ingest(keyed()).await.unwrap();
+    let first = world.broker().intake().ingest(keyed()).await.unwrap();
     world.apply(&user, first.as_str(), RESOLVE).await;
     let second = world.send(&page, &colour("blue")).await;
     assert_eq!(world.details(&second).await.follows.as_ref(), Some(&first));
 
-    world.broker().prune(&user, 0, false).await.unwrap();
+    world.broker().review().prune(&user, 0, false).await.unwrap();
     assert_eq!(world.details(&second).await.follows, None);
-    assert_ne!(world.broker().ingest(keyed()).await.unwrap(), first);
+    assert_ne!(world.broker().intake().ingest(keyed()).await.unwrap(), first);
 }
 
 #[tokio::test]
@@ -54,12 +58,12 @@ async fn more_than_one_batch_is_counted_and_deleted() {
     let (page, user) = (world.page("shop").await, world.user());
     let posts = (0..1100).map(|number| {
         let (broker, post) = (world.broker().clone(), post(&page, &numbered_edit(number)));
-        async move { broker.ingest(post).await.unwrap().to_string() }
+        async move { broker.intake().ingest(post).await.unwrap().to_string() }
     });
     let ids = tokio::task::JoinSet::from_iter(posts).join_all().await;
-    world.broker().apply(&user, ids[1..].to_vec(), DISMISS).await.unwrap();
+    world.broker().queue().apply(&user, ids[1..].to_vec(), DISMISS).await.unwrap();
     for (dry_run, left) in [(true, 1100), (false, 1)] {
-        assert_eq!(world.broker().prune(&user, 0, dry_run).await.unwrap().deleted, 1099);
+        assert_eq!(world.broker().review().prune(&user, 0, dry_run).await.unwrap().deleted, 1099);
         assert_eq!(check_store(&world.store_path()).unwrap(), left);
     }
 }
@@ -83,16 +87,16 @@ async fn pins_checks_and_scans_go_with_their_last_annotation() {
     let counts = || ["pins", "checks", "scans"].map(|table| world.count(table));
     world.resolve(&agent, &ids[0]).await;
     assert_eq!(counts(), [2, 1, 2]);
-    world.broker().prune(&user, 0, false).await.unwrap();
+    world.broker().review().prune(&user, 0, false).await.unwrap();
     assert_eq!(counts(), [1, 0, 1]);
 
     // The second scan was stored as its difference from the first.
     write("theme.css", ".third {}\n");
     assert_eq!(world.resolve(&agent, &ids[1]).await.files, ["src/theme.css"]);
-    let diffs = world.broker().resolution(ids[1].clone()).await.unwrap().unwrap().diffs;
+    let diffs = world.broker().review().resolution(ids[1].clone()).await.unwrap().unwrap().diffs;
     assert!(diffs[0].hunks.contains("-.second {}\n+.third {}"), "{diffs:?}");
 
-    world.broker().prune(&user, 0, false).await.unwrap();
+    world.broker().review().prune(&user, 0, false).await.unwrap();
     assert_eq!(counts(), [0; 3]);
     assert_eq!(["scanned_files", "file_versions"].map(|table| world.count(table)), [0; 2]);
 }

@@ -132,7 +132,7 @@ async fn a_closed_one_is_new_again_only_from_a_page_load_that_never_sent_it() {
     assert_eq!(world.details(&id).await.sent_again_at, None);
     world.apply(&world.user(), &id, RESOLVE).await;
 
-    let refreshed = world.broker().refresh(&credentials(&second_load), b"{}").await.unwrap();
+    let refreshed = world.broker().projects().refresh(&credentials(&second_load), b"{}").await.unwrap();
     assert_eq!(world.send(&refreshed, &edit).await, id);
     assert!(world.details(&id).await.sent_again_at.is_some());
     assert_ne!(world.send(&world.page("shop").await, &edit).await, id);

@@ -12,7 +12,7 @@ fn typed(ids: &[&String]) -> Vec<AnnotationId> {
 
 /// Each session's project and annotations, in the order shown.
 async fn shown(world: &World, shelf: Shelf, search: &str) -> Vec<(String, Vec<AnnotationId>)> {
-    let outline = world.broker().outline(shelf, search).await.unwrap();
+    let outline = world.broker().review().outline(shelf, search).await.unwrap();
     let sessions = outline.into_iter().flat_map(|group| {
         group.sessions.into_iter().map(move |session| (group.project.name.clone(), session.annotations))
     });
@@ -44,7 +44,7 @@ async fn shelves_are_grouped_by_project_then_session() {
     world.apply(&world.user(), &in_blog, DISMISS).await;
     assert_eq!(shown(&world, Shelf::Resolved, "").await, [("shop".into(), typed(&[&second, &first]))]);
     assert_eq!(shown(&world, Shelf::Dismissed, "").await, [("blog".into(), typed(&[&in_blog]))]);
-    assert_eq!(world.broker().overview().await.unwrap().open, 1);
+    assert_eq!(world.broker().review().overview().await.unwrap().open, 1);
 }
 
 #[tokio::test]
@@ -96,7 +96,7 @@ async fn a_row_says_what_changed() {
         (json!({ "exportMarkdown": "@<A>\n@<B>" }), "Button", Topic::Selection, "2 elements selected"),
     ] {
         let id = world.send(&page, &body(fields)).await;
-        let rows = world.broker().rows(typed(&[&"gone".to_owned(), &id])).await.unwrap();
+        let rows = world.broker().review().rows(typed(&[&"gone".to_owned(), &id])).await.unwrap();
         let [row] = rows.as_slice() else { panic!("{rows:?}") };
         assert_eq!((row.component.as_str(), row.topic, row.change.as_str()), (component, topic, change));
     }
@@ -114,15 +114,15 @@ async fn undo_restores_the_earlier_status_with_its_claim_and_watches_hear_of_it(
     }
     world.apply(&agent, &sent[1], Action::Acknowledge).await;
     world.apply(&agent, &sent[2], RESOLVE).await;
-    world.broker().apply(&world.user(), sent.clone(), DISMISS).await.unwrap();
-    let look = |from| world.broker().watch(&agent, watch_request(from, Duration::ZERO));
+    world.broker().queue().apply(&world.user(), sent.clone(), DISMISS).await.unwrap();
+    let look = |from| world.broker().queue().watch(&agent, watch_request(from, Duration::ZERO));
     let cursor = look(WatchFrom::Unseen).await.unwrap().cursor;
 
     let all = typed(&sent.iter().collect::<Vec<_>>());
     for _ in 0..2 {
-        world.broker().undo_dismissal(all.clone()).await.unwrap();
+        world.broker().queue().undo_dismissal(all.clone()).await.unwrap();
     }
-    let rows = world.broker().rows(all).await.unwrap();
+    let rows = world.broker().review().rows(all).await.unwrap();
     assert_eq!(
         rows.iter().map(|row| (row.status, row.claimed_by.as_deref())).collect::<Vec<_>>(),
         [(Status::Pending, None), (Status::Acknowledged, Some("worker")), (Status::Resolved, None)]
@@ -140,7 +140,7 @@ async fn undo_leaves_what_the_user_did_not_dismiss() {
     let by_agent = world.send(&page, &colour("blue")).await;
     let connection = world.connect("user");
     world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &by_agent, DISMISS).await;
-    world.broker().undo_dismissal(typed(&[&superseded, &by_agent])).await.unwrap();
+    world.broker().queue().undo_dismissal(typed(&[&superseded, &by_agent])).await.unwrap();
     assert_eq!(shown(&world, Shelf::Dismissed, "").await[0].1, typed(&[&by_agent, &superseded]));
 }
 
@@ -152,7 +152,7 @@ async fn only_a_file_inside_the_project_can_be_opened() {
     std::os::unix::fs::symlink(&outside, world.project("shop").join("link.jsx")).unwrap();
     let find = async |file: &str| {
         let id = world.send(&page, &body(json!({ "source": { "file": file }, "commentText": file }))).await;
-        world.broker().source_file(id).await.map(|(path, _)| path)
+        world.broker().review().source_file(id).await.map(|(path, _)| path)
     };
     let inside = world.project("shop").join("src/Button.jsx").canonicalize().unwrap();
     assert_eq!(find("/[project]/src/Button.jsx").await.unwrap(), inside);
@@ -165,9 +165,9 @@ async fn only_a_file_inside_the_project_can_be_opened() {
 async fn the_overview_follows_agents_and_pages() {
     let world = World::new();
     let broker = world.broker();
-    assert_eq!(broker.overview().await.unwrap().last_page, None);
+    assert_eq!(broker.review().overview().await.unwrap().last_page, None);
     let edge = "Mozilla/5.0 AppleWebKit/537.36 Chrome/150.0 Safari/537.36 Edg/150.0";
-    let page = broker.bootstrap(Origin::parse("https://tunnel.test"), edge, b"{}").await.unwrap();
+    let page = broker.projects().bootstrap(Origin::parse("https://tunnel.test"), edge, b"{}").await.unwrap();
     let id = world.send(&page, &numbered_edit(1)).await;
 
     let mut events = broker.subscribe();
@@ -177,11 +177,11 @@ async fn the_overview_follows_agents_and_pages() {
         std::iter::from_fn(|| events.try_recv().ok()).collect::<Vec<_>>(),
         vec![Event::AgentChanged; 2]
     );
-    let overview = broker.overview().await.unwrap();
+    let overview = broker.review().overview().await.unwrap();
     assert_eq!(overview.last_page.unwrap().browser, Some("Edge"));
     assert_eq!((overview.unlinked[0].origin.as_str(), overview.unlinked[0].open), ("https://tunnel.test", 1));
     assert!(!overview.agents[0].working);
 
     world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &id, Action::Acknowledge).await;
-    assert!(broker.overview().await.unwrap().agents[0].working);
+    assert!(broker.review().overview().await.unwrap().agents[0].working);
 }

@@ -21,7 +21,7 @@ pub struct StandIn {
 impl StandIn {
     pub async fn connect(world: &World, page: &Grant, id: &str) -> Self {
         let (broker, credentials) = (world.broker().clone(), credentials(page));
-        let watch = broker.watch_page(&credentials, Some(id.to_owned())).await.unwrap();
+        let watch = broker.tabs().watch_page(&credentials, Some(id.to_owned())).await.unwrap();
         Self { broker, credentials, id: id.to_owned(), watch }
     }
 
@@ -70,12 +70,12 @@ impl StandIn {
             "scene": scene, "errors": [], "knowsAllErrors": true,
         });
         let answer = json!({ "id": id, "pin": pin });
-        self.broker.pin_from_page(&self.credentials, answer.to_string().as_bytes()).await
+        self.broker.tabs().pin_from_page(&self.credentials, answer.to_string().as_bytes()).await
     }
 
     pub async fn answer(&self, check: &Check, finding: Value) -> Result<()> {
         let answer = json!({ "pageId": self.id, "number": check.number, "finding": finding, "errors": [] });
-        self.broker.check_from_page(&self.credentials, answer.to_string().as_bytes()).await
+        self.broker.tabs().check_from_page(&self.credentials, answer.to_string().as_bytes()).await
     }
 
     /// Answers the next check, and returns it.

@@ -40,7 +40,12 @@ async fn the_body_is_kept_byte_for_byte() {
     let world = World::new();
     let raw = br#"{ "element": {"tagName": "p", "textPreview": "cut \ud83c"}, "deleted": true, "n": 1.50 }"#;
     let page = world.page("shop").await;
-    world.broker().ingest(Post { body: raw.to_vec(), ..post(&page, &numbered_edit(1)) }).await.unwrap();
+    world
+        .broker()
+        .intake()
+        .ingest(Post { body: raw.to_vec(), ..post(&page, &numbered_edit(1)) })
+        .await
+        .unwrap();
     let db = Connection::open(world.store_path()).unwrap();
     assert_eq!(db.query_row("SELECT raw FROM bodies", [], |row| row.get::<_, Vec<u8>>(0)).unwrap(), raw);
 }
@@ -72,13 +77,18 @@ async fn in_a_burst_each_change_stands_or_falls_alone() {
         let broker = world.broker().clone();
         let post =
             Post { idempotency_key: Some((number / 2).to_string()), ..post(&page, &numbered_edit(number)) };
-        posts.spawn(async move { broker.ingest(post).await });
+        posts.spawn(async move { broker.intake().ingest(post).await });
     }
     let mut accepted: Vec<String> =
         posts.join_all().await.into_iter().flatten().map(|id| id.to_string()).collect();
     let user = world.caller(Actor::User, &page).await;
-    let mut stored =
-        ids(&world.broker().list(&user, None, Filter::default(), Paging::Whole).await.unwrap().annotations);
+    let mut stored = ids(&world
+        .broker()
+        .review()
+        .list(&user, None, Filter::default(), Paging::Whole)
+        .await
+        .unwrap()
+        .annotations);
     accepted.sort();
     stored.sort();
     assert_eq!((accepted.len(), &accepted), (50, &stored));

@@ -87,11 +87,11 @@ impl World {
     }
 
     pub async fn bootstrap(&self, body: Value) -> Grant {
-        self.broker().bootstrap(None, "Test/1", body.to_string().as_bytes()).await.unwrap()
+        self.broker().projects().bootstrap(None, "Test/1", body.to_string().as_bytes()).await.unwrap()
     }
 
     pub async fn post(&self, page: &Grant, body: &Value) -> Result<String> {
-        Ok(self.broker().ingest(post(page, body)).await?.to_string())
+        Ok(self.broker().intake().ingest(post(page, body)).await?.to_string())
     }
 
     pub async fn send(&self, page: &Grant, body: &Value) -> String {
@@ -99,13 +99,13 @@ impl World {
     }
 
     pub fn connect(&self, name: &str) -> AgentConnection {
-        let connection = self.broker().connect_agent(name.to_owned().into(), 1, "");
+        let connection = self.broker().agents().connect_agent(name.to_owned().into(), 1, "");
         connection.agent().set_name(name);
         connection
     }
 
     pub async fn caller(&self, actor: Actor, page: &Grant) -> Caller {
-        self.broker().caller_in(actor, page.project_id.to_string()).await.unwrap()
+        self.broker().projects().caller_in(actor, page.project_id.to_string()).await.unwrap()
     }
 
     /// An agent that holds no claim for long, as its connection has ended.
@@ -118,11 +118,11 @@ impl World {
     }
 
     pub async fn details(&self, id: &str) -> Details {
-        self.broker().details(&self.user(), id.to_owned()).await.unwrap()
+        self.broker().review().details(&self.user(), id.to_owned()).await.unwrap()
     }
 
     pub async fn apply(&self, caller: &Caller, id: &str, action: Action) -> OutcomeItem {
-        self.broker().apply(caller, vec![id.to_owned()], action).await.unwrap().results.remove(0)
+        self.broker().queue().apply(caller, vec![id.to_owned()], action).await.unwrap().results.remove(0)
     }
 
     pub async fn resolve(&self, agent: &Caller, id: &str) -> Evidence {

@@ -14,7 +14,7 @@ async fn lasts_a_day_and_can_be_renewed_after_it() {
     world.advance(Duration::from_millis(1));
     assert!(world.post(&page, &numbered_edit(2)).await.unwrap_err().to_string().contains("has expired"));
 
-    let renewed = world.broker().refresh(&credentials(&page), b"{}").await.unwrap();
+    let renewed = world.broker().projects().refresh(&credentials(&page), b"{}").await.unwrap();
     assert_eq!(renewed.session_id, page.session_id);
     world.send(&renewed, &numbered_edit(2)).await;
 }

@@ -66,7 +66,7 @@ async fn format_1_opens_whole_after_a_backup() {
 
     std::fs::write(root.join("src/Button.jsx"), "export const padding = 24;").unwrap();
     let connection = world.connect("agent");
-    let agent = world.broker().caller_from(Actor::Agent(connection.agent()), &[]).await.unwrap();
+    let agent = world.broker().projects().caller_from(Actor::Agent(connection.agent()), &[]).await.unwrap();
     let (waiting, taken) = (&ids[0], &ids[1]);
     assert_eq!(world.resolve(&agent, waiting).await.files, ["src/Button.jsx"]);
     assert_eq!(world.resolve(&agent, taken).await.verdict, Verdict::Unknown);
@@ -79,7 +79,8 @@ async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
     world.restart();
     assert_eq!(check_store(&world.store_path()).unwrap(), 5);
     let ids = assert_shows(&world, include_str!("stores/format-3.json")).await;
-    let rows = world.broker().rows(ids[..4].iter().cloned().map(Into::into).collect()).await.unwrap();
+    let rows =
+        world.broker().review().rows(ids[..4].iter().cloned().map(Into::into).collect()).await.unwrap();
     let verdicts = [Verdict::Matched, Verdict::Partial, Verdict::NotFound, Verdict::Unknown];
     assert_eq!(rows.iter().map(|row| row.verdict.unwrap()).collect::<Vec<_>>(), verdicts);
     assert!(rows.iter().all(|row| row.is_from_source));
@@ -91,7 +92,7 @@ async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
     let mut tab = StandIn::connect(&world, &page, "tab").await;
     let (evidence, _) = tokio::join!(world.resolve(&agent, waiting), tab.find(renders("24px")));
     assert_eq!(evidence.verdict, Verdict::Matched);
-    let diffs = world.broker().resolution(waiting.clone()).await.unwrap().unwrap().diffs;
+    let diffs = world.broker().review().resolution(waiting.clone()).await.unwrap().unwrap().diffs;
     assert!(diffs[0].hunks.contains("-export const Button"), "{diffs:?}");
-    assert!(!world.broker().rows(vec![waiting.clone().into()]).await.unwrap()[0].is_from_source);
+    assert!(!world.broker().review().rows(vec![waiting.clone().into()]).await.unwrap()[0].is_from_source);
 }

@@ -15,7 +15,7 @@ async fn wake(world: &World, page: &Grant, session: &str) -> Option<u32> {
         session: Some(session.to_owned()),
         started: 0,
     };
-    let waiting = world.broker().wait(&world.caller(Actor::User, page).await, waiter).unwrap();
+    let waiting = world.broker().queue().wait(&world.caller(Actor::User, page).await, waiter).unwrap();
     let wake = tokio::time::timeout(Duration::from_secs(3), waiting).await.ok()?.unwrap()?;
     let count = wake.count;
     wake.confirm().await.unwrap();
@@ -26,7 +26,7 @@ async fn wake(world: &World, page: &Grant, session: &str) -> Option<u32> {
 async fn a_lapsed_claim_wakes_once() {
     let world = World::new();
     let page = world.page("shop").await;
-    tokio::spawn(world.broker().clone().keep_up());
+    tokio::spawn(world.broker().queue().clone().maintain());
     let id = world.send(&page, &numbered_edit(1)).await;
     for (name, woken_for) in [("first", Some(1)), ("second", None)] {
         let connection = world.connect(name);
@@ -52,7 +52,7 @@ async fn a_woken_agent_that_never_stops_keeps_the_project_for_ten_minutes() {
     world.send(&page, &numbered_edit(2)).await;
     world.restart();
     world.advance(Duration::from_secs(599));
-    assert_eq!(world.broker().attendance().await.unwrap()[0].state, AgentState::Woken);
+    assert_eq!(world.broker().agent_status().attendance().await.unwrap()[0].state, AgentState::Woken);
     assert_eq!(wake(&world, &page, "other").await, None);
     world.advance(Duration::from_secs(1));
     assert_eq!(wake(&world, &page, "other").await, Some(1));

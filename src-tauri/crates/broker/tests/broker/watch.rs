@@ -23,7 +23,7 @@ async fn a_burst_comes_as_one_answer() {
     let page = world.page("shop").await;
     let user = world.caller(Actor::User, &page).await;
     let request = WatchRequest { settle: Duration::from_secs(10), ..watch_request(WatchFrom::Unseen, LONG) };
-    let (watch, burst) = tokio::join!(world.broker().watch(&user, request), async {
+    let (watch, burst) = tokio::join!(world.broker().queue().watch(&user, request), async {
         until_idle().await;
         let burst = [world.send(&page, &numbered_edit(1)).await, world.send(&page, &numbered_edit(2)).await];
         pause();
@@ -41,7 +41,7 @@ async fn the_claim_of_an_agent_that_leaves_wakes_another() {
     world.apply(&world.caller(Actor::Agent(leaving.agent()), &page).await, &id, Action::Acknowledge).await;
     let watcher = world.caller(Actor::Agent(staying.agent()), &page).await;
     let (watch, ()) =
-        tokio::join!(world.broker().watch(&watcher, watch_request(WatchFrom::Unseen, LONG)), async {
+        tokio::join!(world.broker().queue().watch(&watcher, watch_request(WatchFrom::Unseen, LONG)), async {
             until_idle().await;
             drop(leaving);
         });
@@ -52,12 +52,17 @@ async fn the_claim_of_an_agent_that_leaves_wakes_another() {
 async fn other_projects_and_doubtful_links_wake_nobody_and_lose_nothing() {
     let world = World::new();
     let origin = "https://tunnel.example";
-    world.broker().link(Origin::parse(origin).unwrap(), &world.project("shop"), false).await.unwrap();
+    world
+        .broker()
+        .projects()
+        .link(Origin::parse(origin).unwrap(), &world.project("shop"), false)
+        .await
+        .unwrap();
     let (linked, blog) =
         (world.bootstrap(json!({ "client": { "origin": origin } })).await, world.page("blog").await);
     let user = world.caller(Actor::User, &linked).await;
     let (watch, doubtful) =
-        tokio::join!(world.broker().watch(&user, watch_request(WatchFrom::Unseen, LONG)), async {
+        tokio::join!(world.broker().queue().watch(&user, watch_request(WatchFrom::Unseen, LONG)), async {
             until_idle().await;
             world.send(&blog, &numbered_edit(1)).await;
             let doubtful =
@@ -67,7 +72,10 @@ async fn other_projects_and_doubtful_links_wake_nobody_and_lose_nothing() {
         });
     let watch = watch.unwrap();
     assert!(watch.timed_out && watch.annotations.is_empty());
-    let next =
-        world.broker().watch(&user, watch_request(WatchFrom::Cursor(watch.cursor), Duration::ZERO)).await;
+    let next = world
+        .broker()
+        .queue()
+        .watch(&user, watch_request(WatchFrom::Cursor(watch.cursor), Duration::ZERO))
+        .await;
     assert_eq!(watched(&next.unwrap()), [doubtful]);
 }

@@ -20,7 +20,7 @@ const PREFLIGHT_LIFETIME: Duration = Duration::from_secs(600);
 pub(super) async fn check_caller(State(broker): State<Broker>, mut request: Request, next: Next) -> Response {
     let forbidden = |code, message: &str| Refusal::new(StatusCode::FORBIDDEN, code, message).into_response();
     if let Some(header) = request.headers().get(ORIGIN) {
-        match broker.admit(&String::from_utf8_lossy(header.as_bytes())) {
+        match broker.origins().admit(&String::from_utf8_lossy(header.as_bytes())) {
             Ok(origin) => drop(request.extensions_mut().insert(origin)),
             Err(refused) => {
                 let message = format!("The Origin {} is not allowed: {}.", refused.origin, refused.fix());

@@ -74,7 +74,7 @@ async fn bootstrap(
     body: WholeBody,
 ) -> Answer {
     let user_agent = header_text(&headers, USER_AGENT).unwrap_or_default();
-    Ok(granted(broker.bootstrap(sender.origin, &user_agent, &body.bytes).await?, &headers))
+    Ok(granted(broker.projects().bootstrap(sender.origin, &user_agent, &body.bytes).await?, &headers))
 }
 
 async fn refresh(
@@ -83,7 +83,7 @@ async fn refresh(
     headers: HeaderMap,
     body: WholeBody,
 ) -> Answer {
-    Ok(granted(broker.refresh(&sender, &body.bytes).await?, &headers))
+    Ok(granted(broker.projects().refresh(&sender, &body.bytes).await?, &headers))
 }
 
 fn annotations(kind: Kind) -> MethodRouter<Broker> {
@@ -95,7 +95,7 @@ fn annotations(kind: Kind) -> MethodRouter<Broker> {
                     -> Answer {
             let idempotency_key = header_text(&headers, guard::IDEMPOTENCY_KEY);
             let body = std::mem::take(&mut whole.bytes);
-            let id = broker.ingest(Post { credentials, kind, idempotency_key, body }).await?;
+            let id = broker.intake().ingest(Post { credentials, kind, idempotency_key, body }).await?;
             Ok(Json(json!({ "ok": true, "id": id })))
         },
     )

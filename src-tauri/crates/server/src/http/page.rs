@@ -39,22 +39,22 @@ pub(super) fn script(code: &'static str) -> impl IntoResponse {
 }
 
 pub(super) async fn report(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.report_page(&sender, &body.bytes).await?;
+    broker.tabs().report_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 
 pub(super) async fn reply(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.reply_from_page(&sender, &body.bytes).await?;
+    broker.tabs().reply_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 
 pub(super) async fn pin(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.pin_from_page(&sender, &body.bytes).await?;
+    broker.tabs().pin_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 
 pub(super) async fn check(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.check_from_page(&sender, &body.bytes).await?;
+    broker.tabs().check_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 
@@ -67,7 +67,8 @@ pub(super) async fn socket(
     upgrade: WebSocketUpgrade,
 ) -> Result<impl IntoResponse, Refusal> {
     // With an id it counts towards the bound on pages.
-    let watch = broker.watch_page(&Credentials { token, ..sender }, Some(page.unwrap_or_default())).await?;
+    let watch =
+        broker.tabs().watch_page(&Credentials { token, ..sender }, Some(page.unwrap_or_default())).await?;
     let upgrade = upgrade.read_buffer_size(SOCKET_BUFFER_BYTES).max_message_size(SOCKET_BUFFER_BYTES);
     Ok(upgrade.max_frame_size(SOCKET_BUFFER_BYTES).on_upgrade(async move |socket| {
         port_closed.run_until_cancelled(forward(watch, socket)).await;
@@ -110,8 +111,9 @@ pub(super) async fn states(
     Sender(sender): Sender,
     Query(Connecting { page, .. }): Query<Connecting>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let lines = futures_util::stream::unfold(broker.watch_page(&sender, page).await?, async |mut watch| {
-        Some((watch.next().await.transpose()?.map(|message| json::to_text(&message) + "\n"), watch))
-    });
+    let lines =
+        futures_util::stream::unfold(broker.tabs().watch_page(&sender, page).await?, async |mut watch| {
+            Some((watch.next().await.transpose()?.map(|message| json::to_text(&message) + "\n"), watch))
+        });
     Ok(([(CONTENT_TYPE, "application/x-ndjson"), (CACHE_CONTROL, "no-store")], Body::from_stream(lines)))
 }

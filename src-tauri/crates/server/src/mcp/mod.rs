@@ -47,7 +47,7 @@ pub(crate) async fn serve(
 ) -> io::Result<()> {
     let clues = clues(&greeting);
     let memo = greeting.memo.as_deref().unwrap_or_default();
-    let connection = broker.connect_agent(greeting.agent_id.into(), greeting.pid, memo);
+    let connection = broker.agents().connect_agent(greeting.agent_id.into(), greeting.pid, memo);
     connection.agent().set_name(&greeting.client.unwrap_or_default());
     let input_closed = CancellationToken::new();
     let reader = lines::repaired(reader, input_closed.clone());
@@ -63,7 +63,7 @@ pub(crate) async fn serve(
     tracing::info!(pid = greeting.pid, "agent connected");
 
     // Finding the project now lets `redline status` show it before the agent's first call.
-    let locate = handler.broker.caller_from(Actor::Agent(connection.agent()), &handler.clues);
+    let locate = handler.broker.projects().caller_from(Actor::Agent(connection.agent()), &handler.clues);
     let converse = async {
         let running = Arc::clone(&handler).serve((reader, writer)).await.map_err(io::Error::other)?;
         let waiting = pin!(running.waiting());

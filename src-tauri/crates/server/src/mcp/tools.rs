@@ -49,11 +49,11 @@ impl Handler {
         let list = async |filter| {
             let Pages { session_id, cursor } = read(given)?;
             let paging = read::<Limit>(given)?.paging(cursor)?;
-            Ok(to_value(&broker.list(&caller().await?, session_id, filter, paging).await?))
+            Ok(to_value(&broker.review().list(&caller().await?, session_id, filter, paging).await?))
         };
         let ids = || read::<Ids>(given).map(Ids::all);
         let apply = async |ids, action| {
-            let outcome = broker.apply(&caller().await?, ids, action).await?;
+            let outcome = broker.queue().apply(&caller().await?, ids, action).await?;
             match outcome.results.iter().map(|result| result.error.as_deref()).collect::<Option<Vec<_>>>() {
                 Some(all_failed) => Err(Stop::Failed(all_failed.join("\n"))),
                 None => Ok(to_value(&outcome)),
@@ -67,12 +67,12 @@ impl Handler {
             }
             ToolName::GetEditDetails => {
                 let OneId { id } = read(given)?;
-                Ok(fit_details(broker.details(&caller().await?, id).await?))
+                Ok(fit_details(broker.review().details(&caller().await?, id).await?))
             }
             ToolName::ExportAllAnnotations => {
                 let Pages { session_id, cursor } = read(given)?;
                 let paging = Paging::Page { cursor, limit: MAX_LIMIT };
-                Ok(to_value(&broker.export(&caller().await?, session_id, paging).await?))
+                Ok(to_value(&broker.review().export(&caller().await?, session_id, paging).await?))
             }
             ToolName::AcknowledgeEdit => apply(ids()?, Action::Acknowledge).await,
             ToolName::ResolveEdit => {
@@ -91,7 +91,7 @@ impl Handler {
                     true => self.reading_source(caller().await?, None).await?,
                     false => caller().await?,
                 };
-                let watch = broker.watch(&caller, watch).await?;
+                let watch = broker.queue().watch(&caller, watch).await?;
                 let mut result = CallToolResult::structured(to_value(&watch));
                 if self.keeps_memo && !watch.memo.is_empty() {
                     result.meta.get_or_insert_default().insert(MEMO_KEY.to_owned(), watch.memo.into());
@@ -99,7 +99,9 @@ impl Handler {
                 return Ok(result);
             }
             // An agent whose own folder is unclear needs this list most, so that is no failure here.
-            ToolName::ListProjects => Ok(to_value(&broker.projects(caller().await.ok().as_ref()).await?)),
+            ToolName::ListProjects => {
+                Ok(to_value(&broker.review().projects(caller().await.ok().as_ref()).await?))
+            }
         };
         answer.map(CallToolResult::structured)
     }

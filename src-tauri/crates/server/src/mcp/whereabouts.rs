@@ -48,9 +48,9 @@ impl Handler {
     ) -> Result<Caller, Stop> {
         let actor = Actor::Agent(self.agent.clone());
         if let Some(project_id) = project_id {
-            return Ok(self.broker.caller_in(actor, project_id).await?);
+            return Ok(self.broker.projects().caller_in(actor, project_id).await?);
         }
-        let caller = self.broker.caller_from(actor.clone(), &self.clues).await?;
+        let caller = self.broker.projects().caller_from(actor.clone(), &self.clues).await?;
         let has_roots = context.client_capabilities().is_some_and(|client| client.roots.is_some());
         if !(caller.has_no_project() && has_roots) {
             return Ok(caller);
@@ -58,17 +58,20 @@ impl Handler {
         let roots = roots(request, context).await?.unwrap_or_default().roots;
         let folders: Vec<PathBuf> =
             roots.iter().filter_map(|root| Url::parse(&root.uri).ok()?.to_file_path().ok()).collect();
-        Ok(self.broker.caller_from(actor, &[Clue::Folders(folders)]).await?)
+        Ok(self.broker.projects().caller_from(actor, &[Clue::Folders(folders)]).await?)
     }
 
     /// The caller, with where its source is: at `root`, or else in the worktree that it runs in.
     pub(super) async fn reading_source(&self, caller: Caller, root: Option<String>) -> Result<Caller, Stop> {
         Ok(match root {
-            Some(root) => self.broker.reading_from(caller, &root).await?,
-            None => match self.broker.caller_from(Actor::Agent(self.agent.clone()), &self.clues).await {
-                Ok(own) => caller.running_in(own),
-                Err(_) => caller,
-            },
+            Some(root) => self.broker.projects().reading_from(caller, &root).await?,
+            None => {
+                match self.broker.projects().caller_from(Actor::Agent(self.agent.clone()), &self.clues).await
+                {
+                    Ok(own) => caller.running_in(own),
+                    Err(_) => caller,
+                }
+            }
         })
     }
 }

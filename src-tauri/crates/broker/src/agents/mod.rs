@@ -1,0 +1,10 @@
+//! The agents that are connected or listening now, and what each project's agent is doing.
+
+mod listeners;
+mod presence;
+mod status;
+
+pub(crate) use listeners::{Listener, Listeners, Listening, Way, at_work};
+pub(crate) use presence::NAME_CHARS;
+pub use presence::{Agent, AgentConnection, Agents};
+pub use status::AgentStatus;

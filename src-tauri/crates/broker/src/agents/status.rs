@@ -1,0 +1,92 @@
+//! Whether an agent attends to a project.
+
+use rusqlite::Connection;
+
+use super::listeners::at_work;
+use super::{Agents, Listeners};
+use crate::Result;
+use crate::context::Context;
+use crate::model::{AgentState, Attendance, ListenerChoice};
+use crate::store::projects::{self, Project};
+use crate::store::{dispatch, shelves};
+
+#[derive(Clone)]
+pub struct AgentStatus {
+    context: Context,
+    agents: Agents,
+    listeners: Listeners,
+}
+
+impl AgentStatus {
+    pub(crate) fn new(context: &Context, agents: &Agents, listeners: &Listeners) -> Self {
+        Self { context: context.clone(), agents: agents.clone(), listeners: listeners.clone() }
+    }
+}
+
+impl AgentStatus {
+    /// For each project that a page has reached or that an agent listens in, the most recently seen first.
+    pub async fn attendance(&self) -> Result<Vec<Attendance>> {
+        let status = self.clone();
+        self.context.store.read(move |db| status.attendance_of_all(db, &projects::with_sessions(db)?)).await
+    }
+
+    pub(crate) fn attendance_of_all(&self, db: &Connection, reached: &[Project]) -> Result<Vec<Attendance>> {
+        let mut known = reached.to_vec();
+        for id in self.listeners.projects_listened_in() {
+            if known.iter().all(|project| project.id != id) {
+                known.extend(projects::find(db, id.as_str())?);
+            }
+        }
+        known.iter().map(|project| self.attendance_of(db, project)).collect()
+    }
+
+    pub(crate) fn attendance_of(&self, db: &Connection, project: &Project) -> Result<Attendance> {
+        let (audience, now) = (self.listeners.audience(&project.id), self.context.now());
+        let dispatch = dispatch::get(db, &project.id)?;
+        let mut holders = shelves::claim_holders_in(db, &project.id)?.into_iter();
+        let next = audience.next(&dispatch, now).or(audience.listeners.first());
+        let (state, agent) = if let Some((_, name)) = holders.find(|(id, _)| self.agents.is_present(id)) {
+            (AgentState::Working, Some(name))
+        } else if let Some(woken) = at_work(&dispatch, now).filter(|_| project.open > 0) {
+            (AgentState::Woken, Some(woken.name.clone()))
+        } else if let Some(listener) = next {
+            (AgentState::Listening, Some(listener.name.clone()))
+        } else if let Some(name) = self.agent_near(db, project)? {
+            (AgentState::Idle, Some(name))
+        } else {
+            (AgentState::Absent, None)
+        };
+        let mut listeners: Vec<ListenerChoice> = Vec::new();
+        for listener in &audience.listeners {
+            if listeners.iter().all(|listed| listed.id != listener.key) {
+                listeners.push(ListenerChoice {
+                    id: listener.key.clone(),
+                    name: listener.name.clone(),
+                    pid: listener.pid,
+                    picked: dispatch.picked.as_ref() == Some(&listener.key),
+                });
+            }
+        }
+        Ok(Attendance {
+            project: project.to_name(),
+            open: project.open,
+            paused: dispatch.is_paused,
+            state,
+            agent,
+            listeners,
+        })
+    }
+
+    /// The name of a connected agent that can be asked to do this project's edits, its own first.
+    fn agent_near(&self, db: &Connection, project: &Project) -> Result<Option<String>> {
+        let mut near = None;
+        for agent in self.agents.connected() {
+            match agent.project().map(|id| projects::get(db, &id)).transpose()? {
+                Some(own) if own.id == project.id => return Ok(Some(agent.name())),
+                Some(own) if !own.is_related_to(project) => {}
+                _ => near = near.or(Some(agent.name())),
+            }
+        }
+        Ok(near)
+    }
+}

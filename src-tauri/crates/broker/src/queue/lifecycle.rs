@@ -1,0 +1,180 @@
+//! Status changes: `pending` → `acknowledged` → `resolved`, `dismissed` from anywhere, and the user's reopening.
+
+use rusqlite::Connection;
+
+use super::Queue;
+use super::replies::reply;
+use crate::model::{Outcome, OutcomeItem, Status};
+use crate::store::annotations::{self, Annotation};
+use crate::store::{Change, history};
+use crate::text::{clip, quote};
+use crate::{Actor, AnnotationId, Caller, Error, Event, Result};
+
+pub const MAX_IDS: usize = 200;
+const MAX_NOTE_CHARS: usize = 10_000;
+
+#[derive(Debug, Clone)]
+pub enum Action {
+    Acknowledge,
+    Resolve { message: Option<String> },
+    Dismiss { reason: Option<String> },
+    Reopen,
+    Reply { message: String },
+}
+
+impl Action {
+    /// The argument's name and its text.
+    pub(super) fn note(&self) -> Option<(&'static str, &str)> {
+        match self {
+            Self::Resolve { message } => Some(("message", message.as_deref()?)),
+            Self::Dismiss { reason } => Some(("reason", reason.as_deref()?)),
+            Self::Reply { message } => Some(("message", message)),
+            Self::Acknowledge | Self::Reopen => None,
+        }
+    }
+}
+
+impl Queue {
+    /// Applies `action` to each id. One that fails does not stop the others, and repeating is safe.
+    pub async fn apply(&self, caller: &Caller, ids: Vec<String>, action: Action) -> Result<Outcome> {
+        // The limit keeps a tool's answer small. The user's "dismiss all" is one transaction.
+        if ids.is_empty() || (ids.len() > MAX_IDS && matches!(caller.actor, Actor::Agent(_))) {
+            return Err(Error::invalid("id", format!("is required, or `ids` with 1 to {MAX_IDS} of them")));
+        }
+        if let Some((name, _)) = action.note().filter(|(_, note)| note.chars().count() > MAX_NOTE_CHARS) {
+            return Err(Error::invalid(name, format!("must be at most {MAX_NOTE_CHARS} characters")));
+        }
+        match (&action, &caller.actor) {
+            (Action::Reply { message }, _) if message.trim().is_empty() => {
+                return Err(Error::invalid("message", "is empty. Write what you want to say"));
+            }
+            (Action::Resolve { .. }, Actor::Agent(_)) => return self.resolve(caller, ids, action).await,
+            _ => {}
+        }
+        let caller = caller.clone();
+        let outcome = self.context.store.write(move |change| {
+            let results = ids.iter().map(|id| apply_one(change, &caller, id, &action));
+            results.collect::<Result<_>>().map(Outcome::of)
+        });
+        outcome.await
+    }
+
+    /// Gives each annotation that the user dismissed its earlier status back. Any other stays as it is.
+    pub async fn undo_dismissal(&self, ids: Vec<AnnotationId>) -> Result<()> {
+        let agents = self.agents.clone();
+        let undone = self.context.store.write(move |change| {
+            for id in ids {
+                if let Some(annotation) = annotations::find(change.db, id.as_str())?
+                    && annotation.status == Status::Dismissed
+                    && let Some(earlier) = history::before_users_last_step(change.db, annotation.number)?
+                {
+                    annotations::restore(change, &annotation, earlier)?;
+                    // Its holder may have gone while it was closed.
+                    annotation.claim.into_iter().for_each(|(holder, _)| agents.miss(holder));
+                    let project = annotation.project_id;
+                    change.publish(if earlier.is_open() {
+                        Event::Queued(project)
+                    } else {
+                        Event::Changed(project)
+                    });
+                }
+            }
+            Ok(())
+        });
+        undone.await
+    }
+}
+
+pub(super) fn apply_one(
+    change: &mut Change<'_>,
+    caller: &Caller,
+    id: &str,
+    action: &Action,
+) -> Result<OutcomeItem> {
+    let failed = |id: &str, status, error: Error| match error {
+        Error::Store(_) => Err(error),
+        _ => Ok(OutcomeItem {
+            id: clip(id, 40),
+            status,
+            changed: false,
+            claimed_by: None,
+            evidence: None,
+            error: Some(error.to_string()),
+        }),
+    };
+    let annotation = match caller.annotation(change.db, id) {
+        Ok(annotation) => annotation,
+        Err(error) => return failed(id, None, error),
+    };
+    let steps = match steps(change.db, caller, &annotation, action) {
+        Ok(steps) => steps,
+        Err(error) => return failed(annotation.id.as_str(), Some(annotation.status), error),
+    };
+    for &status in steps {
+        let note = action.note().filter(|_| steps.last() == Some(&status)).map(|(_, note)| note);
+        annotations::set_status(change, &annotation, status, &caller.by(), note)?;
+        let project = annotation.project_id.clone();
+        change.publish(if status == Status::Pending {
+            Event::Queued(project)
+        } else {
+            Event::Changed(project)
+        });
+    }
+    let (status, changed) = match action {
+        Action::Reply { message } => reply(change, caller, &annotation, message)?,
+        _ => (steps.last().copied().unwrap_or(annotation.status), !steps.is_empty()),
+    };
+    Ok(OutcomeItem {
+        id: annotation.id.to_string(),
+        status: Some(status),
+        changed,
+        claimed_by: caller
+            .other_holder(&annotation)
+            .filter(|_| steps.is_empty() && status == annotation.status),
+        evidence: None,
+        error: None,
+    })
+}
+
+/// The lifecycle table: the statuses that `action` takes the annotation through.
+fn steps(
+    db: &Connection,
+    caller: &Caller,
+    annotation: &Annotation,
+    action: &Action,
+) -> Result<&'static [Status]> {
+    use Status::{Acknowledged, Dismissed, Pending, Resolved};
+    let holder_has_gone = || !caller.holds(annotation) && caller.other_holder(annotation).is_none();
+    Ok(match (action, annotation.status) {
+        (Action::Acknowledge, Pending) => &[Acknowledged],
+        (Action::Acknowledge, Acknowledged) if holder_has_gone() => &[Acknowledged],
+        (Action::Acknowledge, _) => &[],
+
+        (Action::Resolve { .. }, Pending) => &[Acknowledged, Resolved],
+        (Action::Resolve { .. }, Acknowledged) => &[Resolved],
+        (Action::Resolve { .. }, Resolved) => &[],
+        (Action::Resolve { .. }, Dismissed) => return Err(Error::Conflict(why_dismissed(db, annotation)?)),
+
+        (Action::Dismiss { .. }, Dismissed) => &[],
+        (Action::Dismiss { .. }, _) => &[Dismissed],
+
+        (Action::Reopen, _) if matches!(caller.actor, Actor::Agent(_)) => {
+            return Err(Error::Conflict("Only the user can reopen an annotation.".to_owned()));
+        }
+        (Action::Reopen, Pending) => &[],
+        (Action::Reopen, _) => &[Pending],
+
+        (Action::Reply { .. }, _) => &[],
+    })
+}
+
+fn why_dismissed(db: &Connection, annotation: &Annotation) -> Result<String> {
+    let id = &annotation.id;
+    if let Some(newer) = &annotation.superseded_by {
+        return Ok(format!("{id} was superseded by {newer}. Apply and resolve that one instead."));
+    }
+    let (by, note) =
+        history::of(db, annotation.number)?.pop().map(|step| (step.by, step.note)).unwrap_or_default();
+    let reason = note.map(|note| format!(" ({})", quote(&note, 80))).unwrap_or_default();
+    Ok(format!("{id} was dismissed by {by}{reason}. Do not apply it; if you already have, tell the user."))
+}

@@ -1,0 +1,105 @@
+use redline_source::{Snapshot, Tree};
+use serde_json::Map;
+use tokio::time::{Instant, timeout_at};
+
+use super::Review;
+use crate::machine::disk::DISK_TIMEOUT;
+use crate::model::{Details, Resolution, SourceContext, Summary};
+use crate::render::markdown::Section;
+use crate::render::summary;
+use crate::source_query::SourceQuery;
+use crate::store::{annotations, history, projects, replies, resolutions, snapshots};
+use crate::verify::Roots;
+use crate::{Caller, Result};
+
+impl Review {
+    /// Everything about one annotation, whole.
+    pub async fn details(&self, caller: &Caller, id: String) -> Result<Details> {
+        self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await
+    }
+
+    /// What the project's files have not said by `deadline` is left out.
+    pub(crate) async fn details_by(&self, caller: &Caller, id: String, deadline: Instant) -> Result<Details> {
+        let caller = caller.clone();
+        let read = self.baselines.read_after(deadline, move |db, due| {
+            let annotation = caller.annotation(db, &id)?;
+            due.note(&annotation);
+            let roots = caller.roots(&projects::get(db, &annotation.project_id)?)?;
+            let source = roots.zip(SourceQuery::read(db, &annotation)?);
+            let snapshot = snapshots::get(db, annotation.number)?;
+            let content = annotations::content(db, &annotation)?;
+            // What the overlay writes for a move covers its whole batch, and it writes nothing for a deletion.
+            let export_markdown = match &content.markdown {
+                Some(as_sent) if content.move_intent.is_none() && !content.deleted => as_sent.clone(),
+                _ => Section {
+                    id: annotation.id.as_str(),
+                    content: &content,
+                    remarks: vec![],
+                    earlier_moves: 0,
+                }
+                .render(),
+            };
+            // A list's row holds long paths only in part.
+            let summary = Summary {
+                source: summary::source(&content, usize::MAX),
+                call_site: summary::call_site(&content, usize::MAX),
+                ..caller.summarise(annotation.clone())
+            };
+            let extra: Option<Map<_, _>> = content.extra.and_then(|extra| extra.get().parse().ok());
+            let details = Details {
+                summary,
+                element: content.element,
+                react_stack: content.react_stack,
+                changes: content.changes,
+                text_change: content.text_change,
+                move_intent: content.move_intent,
+                move_plan: content.move_plan,
+                deleted: content.deleted.then_some(true),
+                export_markdown,
+                comment_text: content.comment_text,
+                page: content.page,
+                thread: [content.replies, replies::of(db, annotation.number)?].concat(),
+                history: history::of(db, annotation.number)?,
+                follows: annotation.follows,
+                superseded_by: annotation.superseded_by,
+                source_context: None,
+                evidence: resolutions::evidence(db, annotation.number)?,
+                sent_again_at: annotation.sent_again_at,
+                extra: extra.filter(|extra| !extra.is_empty()),
+                truncated: None,
+            };
+            Ok((details, source, snapshot))
+        });
+        let (mut details, source, snapshot) = read.await?;
+        if let Some((roots, query)) = source
+            && Instant::now() < deadline
+        {
+            let context = timeout_at(deadline, self.source_context(roots, query, snapshot));
+            details.source_context = context.await.unwrap_or_default();
+        }
+        Ok(details)
+    }
+
+    /// From the agent's own worktree, or else from the page's.
+    async fn source_context(
+        &self,
+        roots: Roots,
+        query: SourceQuery,
+        snapshot: Snapshot,
+    ) -> Option<SourceContext> {
+        let roots: Vec<_> = roots.worktree.into_iter().chain([roots.served]).collect();
+        let (folder, marks) = (roots[0].clone(), self.crash_marks.clone());
+        let find = move || {
+            let mark = marks.begin();
+            mark.set(&query.id);
+            Ok(roots.iter().find_map(|root| query.context(&Tree::on_disk(root), &snapshot)))
+        };
+        self.context.disk.run(&folder, find).await.ok()?
+    }
+
+    /// What the agent said and changed, if an agent has resolved it.
+    pub async fn resolution(&self, id: String) -> Result<Option<Resolution>> {
+        let user = Caller::user(&self.agents);
+        self.context.store.read(move |db| resolutions::get(db, user.annotation(db, &id)?.number)).await
+    }
+}

@@ -1,0 +1,115 @@
+//! Lists and exports: a project's annotations in order of arrival.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use rusqlite::Connection;
+use tokio::time::Instant;
+
+use super::{Elsewhere, Review};
+use crate::caller::MISPLACED_WARNING;
+use crate::machine::disk::DISK_TIMEOUT;
+use crate::model::{Author, Export, List};
+use crate::paging::Cursor;
+use crate::render::markdown::{self, Section};
+use crate::store::annotations::{self, Annotation};
+use crate::store::replies;
+use crate::{Caller, Filter, Paging, Result, json};
+
+impl Review {
+    pub async fn list(
+        &self,
+        caller: &Caller,
+        session: Option<String>,
+        filter: Filter,
+        paging: Paging,
+    ) -> Result<List> {
+        let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
+        let caller = caller.clone();
+        let list = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
+            let view = caller.view(db, session.as_deref())?;
+            let elsewhere = Elsewhere::than(db, &view.project)?;
+            let mut list = List {
+                project: view.project.to_name(),
+                annotations: Vec::new(),
+                next_cursor: None,
+                surroundings: elsewhere.without_hint(),
+            };
+            let mut room = paging.room(json::size(&list));
+            let mut last = after;
+            annotations::scan(db, &view.project.id, view.session.as_ref(), &filter, after, |annotation| {
+                let number = annotation.number;
+                due.note(&annotation);
+                let summary = caller.summarise(annotation);
+                if !room.take_summary(&summary) {
+                    list.next_cursor = Some(Cursor::List.write([last]));
+                    return Ok(Break(()));
+                }
+                list.annotations.push(summary);
+                last = number;
+                Ok(Continue(()))
+            })?;
+            if list.annotations.is_empty() {
+                list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
+            }
+            Ok(list)
+        });
+        list.await
+    }
+
+    /// All open annotations as one Markdown document; its pages join up to the whole.
+    pub async fn export(&self, caller: &Caller, session: Option<String>, paging: Paging) -> Result<Export> {
+        // The cursor also counts the moves so far, which keeps their ids unique across pages.
+        let [after, earlier_moves] =
+            paging.cursor().map_or(Ok([0, 0]), |cursor| Cursor::Export.read(cursor))?;
+        let caller = caller.clone();
+        let export = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
+            let view = caller.view(db, session.as_deref())?;
+            let markdown = if after == 0 { markdown::preface(&view.project.name) } else { String::new() };
+            let mut export = Export { markdown, next_cursor: None };
+            let mut room = paging.room(json::size(&export));
+            let section_bytes = room.bytes;
+            let (mut last, mut moves) = (after, earlier_moves);
+            let open = Filter { only_open: true, ..Filter::default() };
+            annotations::scan(db, &view.project.id, view.session.as_ref(), &open, after, |annotation| {
+                let content = annotations::content(db, &annotation)?;
+                let remarks = remarks(db, &caller, &annotation)?;
+                due.note(&annotation);
+                let section =
+                    Section { id: annotation.id.as_str(), content: &content, remarks, earlier_moves: moves };
+                let text = section.render_within(section_bytes);
+                if !room.take(json::size(&text)) {
+                    export.next_cursor = Some(Cursor::Export.write([last, moves]));
+                    return Ok(Break(()));
+                }
+                export.markdown += &text;
+                last = annotation.number;
+                moves = moves.saturating_add(content.move_intent.is_some().into());
+                Ok(Continue(()))
+            })?;
+            if last == 0 {
+                let hint = Elsewhere::than(db, &view.project)?.hint(db, &view.project)?;
+                export.markdown = format!("# No open annotations\n\n```text\n{hint}\n```\n");
+            }
+            Ok(export)
+        });
+        export.await
+    }
+}
+
+pub(super) fn remarks(
+    db: &Connection,
+    caller: &Caller,
+    annotation: &Annotation,
+) -> Result<Vec<(&'static str, String)>> {
+    let remarks = [
+        ("status", Some(annotation.status.to_string())),
+        ("claimed_by", caller.other_holder(annotation)),
+        ("follows", annotation.follows.as_ref().map(ToString::to_string)),
+        ("note", annotation.misplaced.then(|| MISPLACED_WARNING.to_owned())),
+    ];
+    let said = replies::of(db, annotation.number)?.into_iter().map(|reply| match reply.author {
+        Author::Agent => ("agent_said", reply.text),
+        Author::User => ("user_replied", reply.text),
+    });
+    Ok(remarks.into_iter().filter_map(|(key, remark)| Some((key, remark?))).chain(said).collect())
+}

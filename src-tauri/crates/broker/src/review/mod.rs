@@ -1,0 +1,46 @@
+//! Reads annotations for agents, the command line and the window, and prunes closed ones.
+
+mod details;
+mod elsewhere;
+mod lists;
+mod outline;
+mod overview;
+mod prune;
+
+pub(crate) use elsewhere::Elsewhere;
+
+use crate::agents::{AgentStatus, Agents};
+use crate::baselines::Baselines;
+use crate::context::Context;
+use crate::machine::crash_marks::CrashMarks;
+use crate::projects::Origins;
+
+#[derive(Clone)]
+pub struct Review {
+    context: Context,
+    agents: Agents,
+    agent_status: AgentStatus,
+    origins: Origins,
+    baselines: Baselines,
+    crash_marks: CrashMarks,
+}
+
+impl Review {
+    pub(crate) fn new(
+        context: &Context,
+        agents: &Agents,
+        agent_status: &AgentStatus,
+        origins: &Origins,
+        baselines: &Baselines,
+        crash_marks: CrashMarks,
+    ) -> Self {
+        Self {
+            context: context.clone(),
+            agents: agents.clone(),
+            agent_status: agent_status.clone(),
+            origins: origins.clone(),
+            baselines: baselines.clone(),
+            crash_marks,
+        }
+    }
+}
