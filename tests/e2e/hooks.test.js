@@ -1,15 +1,20 @@
 // The hooks that `redline setup --wake` installs, under stand-ins for the agents.
 
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { CodexDaemon } from "../support/codex-daemon.js";
 import { comment, edit, pageIn } from "../support/page.js";
 import { attendance, HOOKED_AGENTS, listeners, sentence, StandIn } from "../support/stand-in.js";
 import { ENTRYPOINT, eventually, filesIn, stop, World } from "../support/world.js";
 
 const SILENT = { code: 0, stdout: "", stderr: "" };
 const WAKE = sentence(1);
+const LABELS = {
+  rewakeSummary: "Redline has new edits",
+  rewakeMessage: "The user's Redline hook reports new work:",
+};
 
 async function shop(t) {
   const world = await World.running(t);
@@ -75,6 +80,164 @@ test("the newest agent is woken, and keeps the project until it waits again or e
   await page.send("edit", edit("c"));
   await stop(newer.child, "SIGKILL");
   assert.equal((await older.nextEnd()).wake, WAKE);
+});
+
+test("after /clear, Claude Code's new session has the project that its old one was woken for", async (t) => {
+  const { page, start } = await shop(t);
+  const agent = await (await start("claude-code")).listen();
+  for (const session_id of ["cleared", "cleared again"]) {
+    await page.send("edit", edit(session_id));
+    assert.equal((await agent.nextEnd()).wake, WAKE);
+    agent.endTurn({ input: { session_id } });
+  }
+  agent.endTurn();
+  assert.deepEqual(await agent.nextEnd(), SILENT);
+});
+
+test("Claude Code's hook at the start of a turn listens only once that turn is over", async (t) => {
+  const { world, page, start } = await shop(t);
+  const agent = await start("claude-code");
+  const beginTurn = () => agent.endTurn({ input: { hook_event_name: "UserPromptSubmit" } });
+  const setStatus = (status, statusUpdatedAt = Date.now()) =>
+    world.folder(".claude/sessions", {
+      [`${agent.child.pid}.json`]: JSON.stringify({ status, statusUpdatedAt }),
+    });
+  await page.send("edit", edit());
+  beginTurn();
+  assert.deepEqual(await agent.nextEnd(), SILENT, "with no status file");
+
+  setStatus("idle", Date.now() - 1000);
+  beginTurn();
+  for (const status of ["busy", "waiting"]) {
+    await world.run(ENTRYPOINT, ["wait", "--timeout", "0.4", "--project", "shop"]);
+    assert.deepEqual([agent.ended, await listeners(world)], [[], []]);
+    setStatus(status);
+  }
+  await eventually(() => {
+    setStatus("idle");
+    assert.equal(agent.ended[0]?.wake, WAKE);
+  });
+});
+
+async function codexInDaemon(t) {
+  const scene = await shop(t);
+  const agent = await scene.start("codex", { args: ["app-server"] });
+  const daemon = await CodexDaemon.start(scene.world, agent.session);
+  await agent.listen();
+  return { ...scene, agent, daemon };
+}
+
+test("Codex's daemon starts the turn, and the hook listens on if that turn is interrupted", async (t) => {
+  const { page, agent, daemon } = await codexInDaemon(t);
+  await page.send("edit", edit("a"));
+  await eventually(() => assert.deepEqual(daemon.prompts, [WAKE]));
+  daemon.endTurn("interrupted");
+  await page.send("edit", edit("b"));
+  await eventually(() => assert.equal(daemon.prompts.length, 2));
+
+  agent.endTurn();
+  daemon.endTurn("completed");
+  assert.deepEqual(await agent.nextEnd(), SILENT);
+  assert.deepEqual([agent.waiters().length, agent.queued()], [1, []]);
+  daemon.setStatus("notLoaded");
+  assert.deepEqual(await agent.nextEnd(), SILENT);
+});
+
+for (const when of ["idle", "active"]) {
+  test(`a Codex thread that is left while ${when} is not woken, and its work wakes the next agent`, async (t) => {
+    const { page, start, agent, daemon } = await codexInDaemon(t);
+    daemon.setStatus(when);
+    daemon.hasViewer = when === "active";
+    const reads = daemon.reads;
+    await page.send("edit", edit());
+    if (when === "active") {
+      await eventually(() => assert.ok(daemon.reads > reads));
+      daemon.hasViewer = false;
+      daemon.endTurn("completed");
+    }
+    assert.deepEqual([await agent.nextEnd(), daemon.prompts, agent.queued()], [SILENT, [], []]);
+    const next = await start("cursor");
+    next.endTurn();
+    assert.equal((await next.nextEnd()).wake, WAKE);
+  });
+}
+
+test("a Codex server that cannot say whether a thread is open is not woken", async (t) => {
+  const { world, page, start } = await shop(t);
+  await page.send("edit", edit());
+  const agent = await start("codex", { args: ["app-server"] });
+  agent.endTurn();
+  assert.match((await agent.nextEnd()).stderr, /cannot reach Codex's daemon/);
+  await CodexDaemon.start(world, "another thread");
+  agent.endTurn();
+  assert.match((await agent.nextEnd()).stderr, /not in Codex's daemon/);
+  assert.deepEqual(agent.queued(), []);
+});
+
+test("with no daemon, a Codex thread is not woken while a newer one may have replaced it", async (t) => {
+  const { world, page, start } = await shop(t);
+  const agent = await start("codex");
+  const locks = world.folder(".codex/thread-writer-locks", {
+    [`${agent.session}.lock`]: "",
+    "newer.lock": "",
+  });
+  const age = (name, seconds) => utimesSync(join(locks, name), 0, Date.now() / 1000 - seconds);
+  age(`${agent.session}.lock`, 600);
+  await agent.listen();
+  await page.send("edit", edit());
+  await eventually(async () => assert.deepEqual(await listeners(world), []));
+  assert.deepEqual([agent.ended, agent.queued()], [[], []]);
+
+  age("newer.lock", 68);
+  agent.endTurn();
+  await eventually(() => assert.ok(agent.queued().includes(WAKE)));
+});
+
+test("a project's hooks are silent for a teammate who lacks Redline, and run it for one who has it", async (t) => {
+  const world = World.stopped(t);
+  const root = world.project("shop");
+  await world.json(["setup", ...HOOKED_AGENTS, "--project", "--wake"], { cwd: root });
+  const commands = [".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json"].flatMap((file) =>
+    Object.values(JSON.parse(readFileSync(join(root, file), "utf8")).hooks)
+      .flat()
+      .map((item) => (item.hooks?.[0] ?? item).command),
+  );
+  assert.equal(commands.length, 4);
+  const equipped = world.folder("a teammate");
+  await world.json(["setup", "zed"], { env: { HOME: equipped, REDLINE_HOME: undefined } });
+  for (const command of commands) {
+    const runAs = (HOME) =>
+      world.run("/bin/sh", ["-c", command], { env: { HOME, CLAUDE_CODE_ENTRYPOINT: "cli" } });
+    assert.deepEqual(await runAs(world.folder("empty")), SILENT);
+    assert.match((await runAs(equipped)).stderr, /reads its agent's JSON/);
+  }
+});
+
+test("an earlier release's hooks still wake, doctor names them, and a plain setup upgrades them", async (t) => {
+  const { world, root, page, start } = await shop(t);
+  const agent = await start("claude-code");
+  const oldFile = (command) => ({
+    "settings.json": JSON.stringify({
+      hooks: { Stop: [{ hooks: [{ type: "command", asyncRewake: true, command, timeout: 28800 }] }] },
+    }),
+  });
+  const hooksIn = (folder) => JSON.parse(filesIn(join(folder, ".claude"))["settings.json"]).hooks;
+  const command = `${hooksIn(world.home).Stop[0].hooks[0].command} --timeout 600`;
+  world.folder(".claude", oldFile(command));
+  agent.endTurn();
+  await page.send("edit", edit());
+  assert.equal((await agent.nextEnd()).wake, WAKE);
+  const doctor = async () => (await world.redline(["doctor"], { cwd: root, env: { PATH: "" } })).stdout;
+  assert.match(await doctor(), /does not listen after Esc[^]*run `redline setup`/);
+
+  await world.json(["setup", "claude-code"]);
+  const own = [{ hooks: [{ type: "command", asyncRewake: true, command, timeout: 28800, ...LABELS }] }];
+  assert.deepEqual(hooksIn(world.home), { Stop: own, UserPromptSubmit: own });
+  assert.doesNotMatch(await doctor(), /after Esc/);
+
+  world.folder("shop/.claude", oldFile('"$HOME/.redline/bin/redline-mcp" wait --hook claude-code'));
+  await world.json(["setup", "claude-code", "--project"], { cwd: root });
+  assert.match(hooksIn(root).Stop[0].hooks[0].command, /^test ! -x .* wait --hook claude-code$/);
 });
 
 test("in a headless run, under another agent or after an abort, a hook ends and wakes nothing", async (t) => {
@@ -163,8 +326,9 @@ test("setup adds a hook only when asked, says what follows, and takes it out wit
     assert.match(stdout, words);
   }
   const command = `env REDLINE_HOME=${world.redlineHome} ${world.redlineHome}/bin/redline-mcp wait --hook claude-code`;
+  const own = { hooks: [{ type: "command", asyncRewake: true, command, timeout: 28800, ...LABELS }] };
   assert.deepEqual(settings(), {
-    hooks: { Stop: [theirs, { hooks: [{ type: "command", asyncRewake: true, command, timeout: 28800 }] }] },
+    hooks: { Stop: [theirs, own], UserPromptSubmit: [own] },
     permissions: { allow: ["mcp__made-refine__*"] },
   });
   const hooked = outsideRedline();

@@ -10,7 +10,7 @@ import { text } from "node:stream/consumers";
 
 const [cwd, home, session] = [process.cwd(), process.env.HOME, `session-${process.pid}`];
 const hooksIn = (file) => JSON.parse(readFileSync(join(home, file), "utf8")).hooks;
-const grouped = (file) => hooksIn(file).Stop.flatMap((group) => group.hooks);
+const grouped = (file, event = "Stop") => hooksIn(file)[event].flatMap((group) => group.hooks);
 const stopInput = { session_id: session, cwd, hook_event_name: "Stop", stop_hook_active: true };
 const cursor = {
   input: { conversation_id: session, workspace_roots: [cwd], cursor_version: "2.4", status: "completed" },
@@ -21,7 +21,7 @@ const cursor = {
 
 const agent = {
   claude: {
-    handlers: () => grouped(".claude/settings.json").filter((handler) => handler.asyncRewake),
+    handlers: (event) => grouped(".claude/settings.json", event).filter((handler) => handler.asyncRewake),
     input: stopInput,
     env: { CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_PID: process.pid, CLAUDE_PROJECT_DIR: cwd },
     wakeIn: ({ code, stdout, stderr }) => (code === 2 ? (stderr || stdout).trim() : undefined),
@@ -50,6 +50,7 @@ async function runHook({ command }, { input, env }) {
   console.log(JSON.stringify({ ...ended, wake: agent.wakeIn?.(ended) }));
 }
 
-for await (const turn of createInterface(process.stdin)) {
-  for (const handler of agent.handlers()) void runHook(handler, JSON.parse(turn));
+for await (const line of createInterface(process.stdin)) {
+  const turn = JSON.parse(line);
+  for (const handler of agent.handlers(turn.input?.hook_event_name)) void runHook(handler, turn);
 }

@@ -1,35 +1,40 @@
 //! Speaks an agent's hook protocol. What differs between agents is [`redline_ipc::HOOKS`].
 
 use std::io::{self, Write};
-use std::process::{Command, ExitCode, Stdio};
+use std::path::PathBuf;
+use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
 use redline_ipc::{Hook, HookInput, Signal, WaitGreeting, Whereabouts};
-use waitpid_any::WaitHandle;
 
 use super::agent::{Process, file_name};
+use super::{Delivery, codex};
 use crate::Failure;
 
 /// Cursor may leave stdin open.
 const INPUT_PATIENCE: Duration = Duration::from_secs(2);
-const QUEUE_PATIENCE: Duration = Duration::from_secs(20);
 /// Grok runs other agents' hooks, and hangs on them.
 const GROK_VARIABLE: &str = "GROK_HOOK_EVENT";
 
-/// Puts what the agent says into `greeting`, and returns its session. `None` if this run must not wait.
-pub fn introduce(
-    hook: &Hook,
-    agent: &Process,
-    greeting: &mut WaitGreeting,
-) -> Result<Option<String>, Failure> {
+/// One run of a hook.
+pub struct Call {
+    pub session: String,
+    pub is_at_turn_start: bool,
+    /// Under a Codex process that serves many threads, and outlives their terminals.
+    pub is_in_daemon: bool,
+    signal: Signal,
+}
+
+/// Puts what the agent says into `greeting`. `None` if this run must not wait.
+pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> Result<Option<Call>, Failure> {
     if env::var_os(GROK_VARIABLE).is_some() || is_headless(hook, agent) {
         return Ok(None);
     }
     let input = read_input()?;
     let own = &mut greeting.agent;
-    greeting.session = match hook.whereabouts {
+    let session = match hook.whereabouts {
         // After an interruption or an error, Cursor sends no follow-up.
         Whereabouts::WorkspaceRoots if input.status.is_some_and(|status| status != "completed") => None,
         Whereabouts::WorkspaceRoots => {
@@ -48,7 +53,14 @@ pub fn introduce(
     };
     own.client = Some(hook.agent.to_owned());
     own.pid = hook.pid_variable.and_then(|name| env::var(name).ok()?.parse().ok()).unwrap_or(own.pid);
-    Ok(greeting.session.clone().filter(|session| !session.is_empty()))
+    let Some(session) = session.filter(|session| !session.is_empty()) else { return Ok(None) };
+    greeting.session = Some(if hook.has_one_session { own.pid.to_string() } else { session.clone() });
+    Ok(Some(Call {
+        session,
+        is_at_turn_start: input.hook_event_name.is_some_and(|event| hook.turn_start_event == Some(&event)),
+        is_in_daemon: hook.signal == Signal::CodexTurn && agent.words.iter().any(|word| word == "app-server"),
+        signal: hook.signal,
+    }))
 }
 
 fn is_headless(hook: &Hook, agent: &Process) -> bool {
@@ -71,31 +83,28 @@ fn read_input() -> Result<HookInput, Failure> {
     Ok(input.map_err(|error| format!("stdin is not a hook's JSON ({error})"))?)
 }
 
-pub fn wake(hook: &Hook, session: &str, sentence: &str) -> Result<(), Failure> {
-    match hook.signal {
-        Signal::ExitTwo => Ok(writeln!(io::stderr(), "{sentence}")?),
-        Signal::FollowUp => {
-            Ok(writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?)
+/// An agent's own folder: the one that `variable` names, or else `default` in the user's home.
+pub fn agent_folder(variable: &str, default: &str) -> PathBuf {
+    match env::var_os(variable).filter(|folder| !folder.is_empty()) {
+        Some(folder) => folder.into(),
+        None => env::home_dir().unwrap_or_default().join(default),
+    }
+}
+
+impl Call {
+    pub fn wake(&self, sentence: &str) -> Result<Delivery, Failure> {
+        match self.signal {
+            Signal::ExitTwo => writeln!(io::stderr(), "{sentence}")?,
+            Signal::FollowUp => {
+                writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?
+            }
+            Signal::CodexTurn if self.is_in_daemon => return codex::wake_in_daemon(&self.session, sentence),
+            Signal::CodexTurn => return codex::wake_by_queue(&self.session, sentence),
         }
-        Signal::Queue => queue(hook.program, session, sentence)
-            .map_err(|error| format!("`{} queue` failed ({error})", hook.program).into()),
+        Ok(Delivery::Done)
     }
 }
 
 pub fn woken_status(hook: &Hook) -> ExitCode {
     ExitCode::from(if hook.signal == Signal::ExitTwo { 2 } else { 0 })
-}
-
-fn queue(program: &str, session: &str, sentence: &str) -> Result<(), Failure> {
-    let mut command = Command::new(program);
-    command.args(["queue", "--thread", session, "--message", sentence]);
-    // A hook's stdout must be empty or JSON.
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
-    let ended =
-        WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_PATIENCE));
-    if matches!(ended, Ok(None)) {
-        child.kill()?;
-    }
-    let status = child.wait()?;
-    status.success().then_some(()).ok_or_else(|| status.to_string().into())
 }

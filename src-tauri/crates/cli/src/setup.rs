@@ -118,7 +118,8 @@ fn chosen_tasks(request: &Setup, machine: &Machine) -> Result<Vec<Task>> {
         if request.mode.remove && (is_named || request.agents.is_empty()) {
             tasks.extend(agent.parts_to_remove(machine, &level).into_iter().map(removing));
         } else if is_named || request.agents.is_empty() && agent.is_installed(machine) {
-            let own = agent.parts_to_add(machine, &level, request.wake);
+            let with_hook = request.wake || !request.no_wake && agent.has_old_hook(machine, &level);
+            let own = agent.parts_to_add(machine, &level, with_hook);
             ensure!(
                 !is_named || !own.is_empty(),
                 "{} has no config in a project; leave out --project",

@@ -16,6 +16,10 @@ pub struct Hook {
     pub interactive_sign: Option<(&'static str, &'static str)>,
     /// The variable that holds the agent's process id.
     pub pid_variable: Option<&'static str>,
+    /// Whether a process has one conversation at a time. Its hooks then outlive `/clear`, which changes the session id.
+    pub has_one_session: bool,
+    /// The event at the start of a turn. Its hook listens once the turn is over, because an interrupted turn runs no other.
+    pub turn_start_event: Option<&'static str>,
     pub whereabouts: Whereabouts,
     pub signal: Signal,
 }
@@ -32,8 +36,8 @@ pub enum Whereabouts {
 pub enum Signal {
     /// The sentence on stderr, and exit status 2.
     ExitTwo,
-    /// `PROGRAM queue --thread SESSION --message SENTENCE`.
-    Queue,
+    /// A turn started through Codex's daemon, or else by `codex queue`.
+    CodexTurn,
     /// `{"followup_message": SENTENCE}` on stdout.
     FollowUp,
 }
@@ -45,6 +49,8 @@ pub const CLAUDE_CODE_HOOK: Hook = Hook {
     // `claude -p` would block on the hook.
     interactive_sign: Some(("CLAUDE_CODE_ENTRYPOINT", "cli")),
     pid_variable: Some("CLAUDE_PID"),
+    has_one_session: true,
+    turn_start_event: Some("UserPromptSubmit"),
     whereabouts: Whereabouts::VariablesThenCwd,
     signal: Signal::ExitTwo,
 };
@@ -55,8 +61,10 @@ pub const CODEX_HOOK: Hook = Hook {
     headless_arguments: &["exec", "e"],
     interactive_sign: None,
     pid_variable: None,
+    has_one_session: false,
+    turn_start_event: None,
     whereabouts: Whereabouts::Cwd,
-    signal: Signal::Queue,
+    signal: Signal::CodexTurn,
 };
 
 pub const CURSOR_HOOK: Hook = Hook {
@@ -65,6 +73,8 @@ pub const CURSOR_HOOK: Hook = Hook {
     headless_arguments: &["-p", "--print"],
     interactive_sign: None,
     pid_variable: None,
+    has_one_session: false,
+    turn_start_event: None,
     whereabouts: Whereabouts::WorkspaceRoots,
     signal: Signal::FollowUp,
 };
@@ -77,6 +87,7 @@ pub const HOOKS: &[&Hook] = &[&CLAUDE_CODE_HOOK, &CODEX_HOOK, &CURSOR_HOOK];
 pub struct HookInput {
     pub session_id: Option<String>,
     pub cwd: Option<String>,
+    pub hook_event_name: Option<String>,
     /// The rest is Cursor's.
     pub conversation_id: Option<String>,
     pub workspace_roots: Vec<String>,

@@ -12,7 +12,7 @@ pub const DELIVERED: &str = "delivered\n";
 pub struct WaitGreeting {
     /// Where it runs. `pid` is its agent's, and `client` names its hook.
     pub agent: AgentGreeting,
-    /// The agent's session, if it waits through a hook.
+    /// The agent's session, if it waits through a hook. For an agent with one session at a time, its process id.
     pub session: Option<String>,
     pub started_us: u64,
 }

@@ -22,11 +22,14 @@ pub struct HookFile {
     pub(super) hook: &'static Hook,
     pub(super) user_file: (Base, &'static str),
     pub(super) project_file: &'static str,
+    /// The event at the end of a turn.
     pub(super) event: &'static str,
     /// Whether an event's list holds groups of handlers, and not handlers.
     pub(super) has_groups: bool,
     /// What a handler needs beside its command and timeout.
     pub(super) settings: fn() -> Value,
+    /// Settings that only word the wake. The user may change them.
+    pub(super) labels: &'static [(&'static str, &'static str)],
     pub(super) needs_version: bool,
     /// The rule that lets the agent call Redline's tools without asking.
     pub(super) approval: Option<&'static str>,
@@ -50,8 +53,12 @@ impl HookFile {
         entry: &Entry,
     ) -> Result<Edited, Problem> {
         let root = SYNTAX.parse(text)?;
-        let is_current = |own: &Handler| own.entry == *entry && self.has_settings(&own.spelled);
-        let (mut text, mut receipt) = match self.find(&root) {
+        let is_current = |own: &Handler| {
+            own.entry == *entry && self.has_settings(&own.spelled) && self.missing_upgrade(&root).is_none()
+        };
+        let own = self.find(&root, self.event);
+        let handler = self.spell(entry, own.as_ref());
+        let (mut text, mut receipt) = match own {
             Some(own) if is_current(&own) => (text.to_owned(), earlier.unwrap_or_default()),
             Some(_) => (
                 self.without_hook(text, earlier.clone())?.text,
@@ -79,9 +86,11 @@ impl HookFile {
         add("version", VERSION, false, self.needs_version.then_some(json!(1)), &|root| {
             get(root, VERSION).is_some()
         })?;
-        add("hook", &["hooks", self.event], true, Some(self.spell(entry)), &|root| {
-            self.find(root).is_some()
-        })?;
+        for (name, event) in self.events() {
+            add(name, &["hooks", event], true, Some(handler.clone()), &|root| {
+                self.find(root, event).is_some()
+            })?;
+        }
         add("approval", APPROVALS, true, self.approval.map(Value::from), &|root| {
             self.find_approval(root).is_some()
         })?;
@@ -99,8 +108,10 @@ impl HookFile {
         if let Some((receipt, place)) = added("approval").zip(self.find_approval(&SYNTAX.parse(&text)?)) {
             text = remove(&text, &way(APPROVALS, place), receipt)?;
         }
-        while let Some(own) = self.find(&SYNTAX.parse(&text)?) {
-            text = remove(&text, &own.keys, added("hook").unwrap_or(&Receipt::default()))?;
+        for (name, event) in self.events().into_iter().rev() {
+            while let Some(own) = self.find(&SYNTAX.parse(&text)?, event) {
+                text = remove(&text, &own.keys, added(name).unwrap_or(&Receipt::default()))?;
+            }
         }
         // Hooks that came after Redline's, the file's first, rely on its version.
         let was_first = added("hook").is_some_and(|receipt| receipt.parents_made == 2);
@@ -111,10 +122,33 @@ impl HookFile {
         Ok(Edited { text, receipt, meets_namesake: false })
     }
 
-    pub(super) fn find(&self, root: &Value) -> Option<Handler> {
+    /// Each event that gets the handler, after the name of its receipt.
+    fn events(&self) -> Vec<(&'static str, &'static str)> {
+        let mut events = vec![("hook", self.event)];
+        events.extend(self.hook.turn_start_event.map(|event| ("turnStartHook", event)));
+        events
+    }
+
+    /// What is wrong with a hook that an earlier Redline wrote, though it still wakes its agent.
+    pub(super) fn missing_upgrade(&self, root: &Value) -> Option<&'static str> {
+        let own = self.find(root, self.event)?;
+        let has_handler =
+            |event| self.find(root, event).is_some_and(|other| self.has_settings(&other.spelled));
+        if own.entry.is_portable() && !own.command().contains(&portable_guard()) {
+            Some("it fails for a teammate who lacks Redline")
+        } else if self.hook.turn_start_event.is_some_and(|event| !has_handler(event)) {
+            Some("it does not listen after Esc")
+        } else if self.labels.iter().any(|(name, _)| own.spelled.get(name).is_none()) {
+            Some("its wake is shown as an error")
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn find(&self, root: &Value, event: &str) -> Option<Handler> {
         let items = |list: &Value| list.as_array().cloned().unwrap_or_default().into_iter().enumerate();
-        items(&root["hooks"][self.event]).find_map(|(place, item)| {
-            let keys = way(&["hooks", self.event], place);
+        items(&root["hooks"][event]).find_map(|(place, item)| {
+            let keys = way(&["hooks", event], place);
             if !self.has_groups {
                 return Some(Handler { keys, entry: read_command(&item)?, spelled: item });
             }
@@ -140,21 +174,43 @@ impl HookFile {
         get(root, APPROVALS)?.as_array()?.iter().position(|rule| self.approval.is_some_and(|own| rule == own))
     }
 
-    fn spell(&self, entry: &Entry) -> Value {
+    /// It keeps the arguments and labels of the handler that it replaces.
+    fn spell(&self, entry: &Entry, earlier: Option<&Handler>) -> Value {
         // It fails only on a NUL, which no path has.
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let program =
-            if entry.is_portable() { format!("\"{PORTABLE_PROGRAM}\"") } else { quoted(&entry.words[0]) };
+        let program = if entry.is_portable() {
+            format!("{} exec \"{PORTABLE_PROGRAM}\"", portable_guard())
+        } else {
+            quoted(&entry.words[0])
+        };
         let home = entry
             .home
             .as_ref()
             .map(|home| format!("env {HOME_VARIABLE}={} ", quoted(home)))
             .unwrap_or_default();
         let mut handler = (self.settings)();
-        handler["command"] = json!(format!("{home}{program} wait --hook {}", self.hook.agent));
+        let arguments = match earlier.and_then(|own| own.command().split_once(" wait --")) {
+            Some((_, arguments)) => format!("--{arguments}"),
+            None => format!("--hook {}", self.hook.agent),
+        };
+        handler["command"] = json!(format!("{home}{program} wait {arguments}"));
         handler["timeout"] = json!(HOOK_SECONDS);
+        for (name, label) in self.labels {
+            handler[name] = earlier.and_then(|own| own.spelled.get(name)).cloned().unwrap_or(json!(label));
+        }
         if self.has_groups { json!({ "hooks": [handler] }) } else { handler }
     }
+}
+
+impl Handler {
+    fn command(&self) -> &str {
+        self.spelled["command"].as_str().unwrap_or_default()
+    }
+}
+
+/// A project's hook also runs for teammates who lack Redline, after each turn.
+fn portable_guard() -> String {
+    format!("test ! -x \"{PORTABLE_PROGRAM}\" ||")
 }
 
 /// `None` for another program's hook.

@@ -123,6 +123,11 @@ impl Agent {
             .collect()
     }
 
+    /// Whether `setup` should rewrite its hook, even when it is not asked for one.
+    pub fn has_old_hook(&'static self, machine: &Machine, level: &Level) -> bool {
+        self.hook_config(machine, level).is_some_and(|config| config.has_old_hook())
+    }
+
     /// The entry is last, because it may have made the folder that the hook is in.
     pub fn parts_to_remove(&'static self, machine: &Machine, level: &Level) -> Vec<Config> {
         let others = self.hook_config(machine, level).into_iter().chain(self.skill_config(machine, level));

@@ -32,6 +32,13 @@ pub struct Fault {
 }
 
 impl Config {
+    /// Whether the file holds a hook in the form that an earlier Redline wrote.
+    pub(super) fn has_old_hook(&self) -> bool {
+        let Part::Hook(hook_file) = self.part else { return false };
+        let Ok(Some(text)) = file::read(&self.path) else { return false };
+        hook::SYNTAX.parse(&text).is_ok_and(|root| hook_file.missing_upgrade(&root).is_some())
+    }
+
     /// The entry is judged, and never run: a project's file may come from anyone.
     pub fn standing(
         &self,
@@ -78,14 +85,25 @@ impl Config {
 }
 
 fn judge_hook(file: &HookFile, root: &Value, machine: &Machine, home: &Home) -> Standing {
-    match file.find(root) {
+    match file.find(root, file.event) {
         None => Standing::Absent,
         Some(own) if !file.has_settings(&own.spelled) => {
             Standing::Outdated { cause: "the hook lacks a setting that it needs".to_owned() }
         }
         Some(own) => {
             let is_off = root["disableAllHooks"] == true;
-            judge(&own.entry, is_off.then_some("all hooks are switched off"), machine, home)
+            let standing = judge(&own.entry, is_off.then_some("all hooks are switched off"), machine, home);
+            match file.missing_upgrade(root) {
+                Some(cause) if standing == Standing::Works => Standing::Doubtful(Fault {
+                    cause: cause.to_owned(),
+                    fix: if own.entry.is_portable() {
+                        "run `redline setup --project`"
+                    } else {
+                        "run `redline setup`"
+                    },
+                }),
+                _ => standing,
+            }
         }
     }
 }

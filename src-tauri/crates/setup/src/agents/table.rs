@@ -42,6 +42,11 @@ pub const AGENTS: &[Agent] = &[
             event: "Stop",
             has_groups: true,
             settings: || json!({ "type": "command", "asyncRewake": true }),
+            // In place of "Stop hook feedback" on the screen, and of "Stop hook blocking error" for the model.
+            labels: &[
+                ("rewakeSummary", "Redline has new edits"),
+                ("rewakeMessage", "The user's Redline hook reports new work:"),
+            ],
             needs_version: false,
             approval: Some("mcp__made-refine__*"),
             consent: None,
@@ -68,6 +73,7 @@ pub const AGENTS: &[Agent] = &[
             event: "stop",
             has_groups: false,
             settings: || json!({ "loop_limit": null }),
+            labels: &[],
             needs_version: true,
             approval: None,
             consent: Some("allow made-refine's tools when Cursor first asks"),
@@ -101,10 +107,11 @@ pub const AGENTS: &[Agent] = &[
             event: "Stop",
             has_groups: true,
             settings: || json!({ "type": "command", "async": true }),
+            labels: &[],
             needs_version: false,
             // It does not ask about tools that are neither destructive nor open-world.
             approval: None,
-            consent: Some("trust the hook in Codex's /hooks; until then it is skipped"),
+            consent: Some("trust the hook when Codex next starts; until then it is skipped"),
         }),
         needs_skill: true,
         ..COMMON

@@ -25,13 +25,14 @@ fn hooks_with(world: &World, agent: &str, text: &str) -> Config {
 }
 
 #[test]
-fn every_form_gets_one_hook_and_is_restored() {
+fn every_form_gets_its_hooks_once_and_is_restored() {
     for (agent, event) in AGENTS {
         let world = World::new();
         for before in FORMS.iter().flat_map(|form| as_people_save(&form.replace("EVENT", event))) {
             let config = hooks_with(&world, agent, &before);
             let after = world.add(&config);
-            assert_eq!(after.matches(&format!("wait --hook {agent}")).count(), 1, "{after}");
+            let events = if agent == "claude-code" { 2 } else { 1 };
+            assert_eq!(after.matches(&format!("wait --hook {agent}")).count(), events, "{after}");
             assert!(only_adds(&before.replace(' ', ""), &after) && has_one_line_ending(&after), "{after:?}");
             assert!(!matches!(config.standing(&world.machine, &world.home, None), Ok(Standing::Absent)));
             assert_eq!(world.remove(&config), Some(before));
@@ -43,7 +44,7 @@ fn every_form_gets_one_hook_and_is_restored() {
 fn removal_keeps_what_was_added_since() {
     let world = World::new();
     let config = hooks_with(&world, "claude-code", "{\"a\":1}");
-    let added = world.add(&config).replace("\"hooks\":[", "\"hooks\":[{\"command\":\"b\"},");
+    let added = world.add(&config).replacen("\"hooks\":[", "\"hooks\":[{\"command\":\"b\"},", 1);
     write(&config.path, &added.replace("\"allow\":[", "\"allow\":[\"c\","));
     assert_eq!(
         world.remove(&config).unwrap(),
