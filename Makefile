@@ -10,7 +10,7 @@ HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
+.PHONY: run demo build build-headless bundle test test-slow test-agents corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
@@ -45,6 +45,12 @@ test-slow: tests/node_modules ui/dist
 	@scripts/ensure rust webkit git chromium
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run test:slow
+
+# The real coding agents from npm, with a scripted model and no network.
+test-agents: tests/agents/node_modules
+	@scripts/ensure rust git ps tmux ip
+	$(CARGO) build --locked
+	tests/agents/run
 
 # Right and wrong changes in two apps, each compared with a fresh load of the page.
 corpus: tests/node_modules tests/corpus/apps/vite/node_modules tests/corpus/apps/next/node_modules
@@ -98,7 +104,7 @@ ui/dist: ui/package-lock.json ui/index.html ui/vite.config.ts $(shell find ui/sr
 	cd ui && npm run build
 	@touch $@
 
-PACKAGES := page tests tests/corpus/apps/next tests/corpus/apps/vite ui
+PACKAGES := page tests tests/agents tests/corpus/apps/next tests/corpus/apps/vite ui
 node_modules: package-lock.json
 $(addsuffix /node_modules,$(PACKAGES)): %/node_modules: %/package-lock.json
 node_modules $(addsuffix /node_modules,$(PACKAGES)):
