@@ -90,7 +90,7 @@ export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme,
 
 export type PageMessage = PageState | Task;
 
-export type PageState = { isLinked: boolean, isPaused: boolean, agent: AgentState, prompt: string, waiting: number, working: number, questions: Array<Question>, 
+export type PageState = { isLinked: boolean, isPaused: boolean, agent: AgentState, prompt: string, waiting: number, working: number, stuck: number, questions: Array<Question>, 
 /**
  * What agents closed last, newest first.
  */

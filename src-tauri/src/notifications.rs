@@ -1,4 +1,4 @@
-//! Tells the user of an agent's question or a doubtful verdict, with one notification for a burst.
+//! Tells the user of an agent's question, a doubtful verdict or a stuck edit, with one notification for a burst.
 
 use std::time::Duration;
 
@@ -61,8 +61,11 @@ fn words(rows: &[Row]) -> Option<(String, String)> {
     let doubted =
         rows.iter().filter(|row| row.question.is_none() && row.verdict.is_some_and(Verdict::is_doubtful));
     let doubts: Vec<String> = doubted.map(|row| format!("{}: {}", row.component, row.change)).collect();
+    let stuck = rows.iter().filter(|row| row.is_stuck);
+    let stuck: Vec<String> = stuck.map(|row| format!("{}: {}", row.component, row.change)).collect();
     let title = match (questions.len(), doubts.len()) {
-        (0, 0) => return None,
+        (0, 0) if stuck.is_empty() => return None,
+        (0, 0) => format!("Your agent has left {} undone", count(stuck.len(), "edit", "edits")),
         (1, 0) => "Your agent has a question".to_owned(),
         (asked, 0) => format!("Your agent has {asked} questions"),
         (0, doubted) => format!("The page does not show {} as asked", count(doubted, "edit", "edits")),
@@ -72,7 +75,8 @@ fn words(rows: &[Row]) -> Option<(String, String)> {
             count(doubted, "edit", "edits")
         ),
     };
-    let lines = questions.iter().chain(&doubts).take(LINES).map(|line| inline(line, LINE_CHARS));
+    let lines =
+        questions.iter().chain(&doubts).chain(&stuck).take(LINES).map(|line| inline(line, LINE_CHARS));
     Some((title, lines.collect::<Vec<_>>().join("\n")))
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use redline_ipc::{AgentGreeting, Greeting, MEMO_KEY};
+use redline_ipc::{AgentGreeting, Greeting};
 
 use crate::json::Splices;
 use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
@@ -14,8 +14,7 @@ use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
 const OWN_ID: &str = "\"redline-mcp:own\"";
 const INITIALIZED: &str = "notifications/initialized";
 const WATCH: &str = "watch_edits";
-/// These two keep the greeting within what a broker reads.
-const MAX_MEMO_BYTES: usize = 128 * 1024;
+/// This keeps the greeting within what a broker reads.
 pub const MAX_WATCHES: usize = 1000;
 const LONGEST_WATCH_SECONDS: f64 = 600.0;
 
@@ -31,7 +30,6 @@ pub struct Request {
 
 pub struct Session {
     greeting: AgentGreeting,
-    memo: String,
     /// The `initialize` that has been answered, under the relay's own id.
     handshake: Vec<u8>,
     initialized: Vec<u8>,
@@ -57,8 +55,8 @@ pub fn ping() -> Vec<u8> {
 impl Session {
     pub fn new(project: Option<OsString>) -> Self {
         let greeting = AgentGreeting::own(project);
-        let (memo, handshake, initialized, open, asked) = Default::default();
-        Self { greeting, memo, handshake, initialized, open, asked }
+        let (handshake, initialized, open, asked) = Default::default();
+        Self { greeting, handshake, initialized, open, asked }
     }
 
     pub fn open(&self) -> &VecDeque<Request> {
@@ -78,7 +76,6 @@ impl Session {
             (id, request.arrived.elapsed().as_millis() as u64)
         };
         Greeting::Agent(AgentGreeting {
-            memo: Some(self.memo.clone()),
             waited_ms: self.open.iter().map(waited).collect(),
             ..self.greeting.clone()
         })
@@ -125,7 +122,6 @@ impl Session {
 
     /// Passes a line on, unless it is an answer that the agent does not wait for.
     pub fn tell_agent(&mut self, line: &[u8], agent: &mut impl Write) -> io::Result<()> {
-        let mut splices = Splices::default();
         if let Some(message) = Message::parse(line)
             && let Some(id) = message.id()
         {
@@ -137,10 +133,9 @@ impl Session {
                 if request.method == INITIALIZE && message.result.is_some() {
                     self.keep_handshake(&request.line)?;
                 }
-                self.take_memo(&message, &mut splices);
             }
         }
-        splices.write(line, agent)?;
+        agent.write_all(line)?;
         agent.flush()
     }
 
@@ -151,14 +146,6 @@ impl Session {
         }
         self.handshake.clear();
         splices.write(line, &mut self.handshake)
-    }
-
-    fn take_memo(&mut self, answer: &Message<'_>, splices: &mut Splices<'_>) {
-        let Some((result, meta)) = answer.result.zip(answer.in_result.meta) else { return };
-        let Some(words) = meta.get(MEMO_KEY).and_then(|words| words.string()) else { return };
-        self.memo.extend([&words, " "]);
-        self.memo.drain(..self.memo.ceil_char_boundary(self.memo.len().saturating_sub(MAX_MEMO_BYTES)));
-        splices.remove_member(result, "_meta");
     }
 }
 

@@ -16,6 +16,7 @@ const IDLE = {
   prompt: "Apply",
   waiting: 0,
   working: 0,
+  stuck: 0,
   questions: [],
   closed: [],
 };
@@ -29,6 +30,7 @@ test.each([
   [{ waiting: 2, isPaused: true }, "paused", "Waiting · paused (2)"],
   [{ waiting: 1, isLinked: false }, "waiting", "Waiting for an agent · no project"],
   [{ waiting: 1, working: 1 }, "working", "Agent working (2)"],
+  [{ working: 1, stuck: 2 }, "doubtful", "Stuck · needs you (2)"],
   [{ working: 1, questions: [{}] }, "question", "Needs your answer"],
 ])("%j is shown as %s: %s", (page, state, label) => {
   expect(lookOf({ ...IDLE, ...page }, NOW)).toMatchObject({ state, label });

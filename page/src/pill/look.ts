@@ -54,12 +54,14 @@ const AGENTS: Record<AgentState, { waiting: string; resting: string; help: strin
 };
 
 const LINK = "This page has no project yet. Link it in Redline's menu, or with “redline link”.";
+const STUCK = "An agent has left your edit undone. Press Send again, or paste the prompt to an agent.";
 const RESUME = "Edits wait for your review. Resume the project in Redline's menu, or with “redline resume”.";
 
 export function lookOf(page: PageState, now: number): Look {
-  const { isLinked, isPaused, agent, prompt, waiting, working, questions, closed } = page;
+  const { isLinked, isPaused, agent, prompt, waiting, working, stuck, questions, closed } = page;
   const words = AGENTS[agent];
   if (questions.length > 0) return counted("question", "Needs your answer", questions.length);
+  if (stuck > 0) return { ...counted("doubtful", "Stuck · needs you", stuck, STUCK), prompt };
   if (working > 0)
     return counted("working", "Agent working", working + waiting, "An agent has taken your edit.");
   if (waiting > 0) {

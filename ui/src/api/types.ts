@@ -20,7 +20,11 @@ export type Anchor = { name: string, selector: string | null, source: Location |
 
 export type AnnotationId = string;
 
-export type Attendance = { project: ProjectName, open: number, paused: boolean, state: AgentState, 
+export type Attendance = { project: ProjectName, open: number, 
+/**
+ * How many of those agents have left undone. They wait for the user.
+ */
+stuck: number, paused: boolean, state: AgentState, 
 /**
  * The name of the agent that `state` is about.
  */
@@ -58,13 +62,21 @@ thread: Array<Message>, history: Array<Step>, follows?: AnnotationId, superseded
  */
 sentAgainAt?: Time, extra?: { [key in string]: JsonValue }, 
 /**
+ * The user has paused its project, so it cannot be claimed.
+ */
+paused?: boolean, 
+/**
  * The fields that were cut to fit a tool's answer.
  */
 truncated?: Array<string>, id: AnnotationId, type: Kind, status: Status, sessionId: SessionId, createdAt: Time, 
 /**
  * One line that a simple edit can be applied from.
  */
-summary: string, source: Source | null, scope?: Scope, callSite?: string, claimedBy?: string, };
+summary: string, source: Source | null, scope?: Scope, callSite?: string, claimedBy?: string, 
+/**
+ * Agents have left it undone, and it waits for the user.
+ */
+stuck?: boolean, };
 
 export type Element = { tagName: string, id: string | null, classList: Array<string>, domSelector: string, targetHtml: string, textPreview: string, };
 
@@ -170,7 +182,11 @@ message: string | null,
 /**
  * What an agent asked, until the user answers.
  */
-question: string | null, sentAgain: boolean, superseded: boolean, 
+question: string | null, 
+/**
+ * Agents have left it undone, and it wakes no more of them.
+ */
+isStuck: boolean, sentAgain: boolean, superseded: boolean, 
 /**
  * It came through a link, and the project lacks its source file.
  */

@@ -13,10 +13,12 @@ use crate::store::history::By;
 use crate::store::projects::{self, Project};
 use crate::store::sessions;
 use crate::text::{inline, quote};
-use crate::{Error, Result, SessionId};
+use crate::{AgentId, Error, Result, SessionId};
 
 pub(crate) const MISPLACED_WARNING: &str =
     "[warning: its source file is not in this project; the page's link may be stale, so ask the user first]";
+pub(crate) const PAUSED_HINT: &str = "The user has paused this project to review its edits. Leave them alone; a watch \
+    returns them once the user resumes.";
 pub(crate) const ID_CHARS: usize = 40;
 const PROJECTS_NAMED: usize = 20;
 
@@ -45,6 +47,8 @@ pub struct Caller {
     /// The worktree whose source it asked to have read.
     pub(crate) root: Option<Folder>,
     pub(crate) agents: Agents,
+    /// The id of the MCP request that it is making.
+    pub(crate) call: String,
 }
 
 /// The annotations that a list, an export or a watch covers.
@@ -56,7 +60,14 @@ pub(crate) struct View {
 
 impl Caller {
     pub(crate) fn new(actor: Actor, projects: Vec<Project>, agents: &Agents) -> Self {
-        Self { actor, projects, workplaces: Vec::new(), root: None, agents: agents.clone() }
+        Self {
+            actor,
+            projects,
+            workplaces: Vec::new(),
+            root: None,
+            agents: agents.clone(),
+            call: String::new(),
+        }
     }
 
     /// The user, in no one project.
@@ -67,6 +78,17 @@ impl Caller {
     /// `own` is the same agent, by its own folder.
     pub fn running_in(self, own: Self) -> Self {
         Self { workplaces: own.projects, ..self }
+    }
+
+    pub fn in_call(self, call: String) -> Self {
+        Self { call, ..self }
+    }
+
+    pub(crate) fn agent_id(&self) -> Option<&AgentId> {
+        match &self.actor {
+            Actor::Agent(agent) => Some(&agent.id),
+            Actor::User => None,
+        }
     }
 
     pub fn has_no_project(&self) -> bool {
@@ -129,8 +151,18 @@ impl Caller {
 
     pub(crate) fn summarise(&self, annotation: Annotation) -> Summary {
         let claimed_by = self.other_holder(&annotation);
-        let Annotation { id, kind, status, session_id, created_at, brief, misplaced, last_reply, .. } =
-            annotation;
+        let Annotation {
+            id,
+            kind,
+            status,
+            session_id,
+            created_at,
+            brief,
+            misplaced,
+            last_reply,
+            is_stuck,
+            ..
+        } = annotation;
         let line = match last_reply.filter(|_| status.is_open()) {
             Some(Message { author: Author::User, text, .. }) => {
                 format!("{} [the user replied {}]", brief.line, quote(&text, usize::MAX))
@@ -151,6 +183,7 @@ impl Caller {
             scope: brief.scope,
             call_site: brief.call_site,
             claimed_by,
+            stuck: is_stuck.then_some(true),
         }
     }
 

@@ -42,7 +42,7 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub fn on_page(limit: usize, used_bytes: usize) -> Self {
+    fn on_page(limit: usize, used_bytes: usize) -> Self {
         let bytes = ANSWER_BYTES.saturating_sub(used_bytes + ENVELOPE_BYTES);
         Self { items: limit.clamp(1, MAX_LIMIT), bytes, is_empty: true }
     }

@@ -6,19 +6,17 @@ use tokio::sync::broadcast::Receiver;
 use crate::agents::{AgentStatus, Agents};
 use crate::context::Context;
 use crate::events::next_event;
-use crate::model::{APPLY_PROMPT, Closed, Page, PageMessage, PageState, Question, Task, Verdict};
+use crate::model::{APPLY_PROMPT, Closed, PageMessage, PageState, Question, Task, Verdict};
 use crate::projects::Projects;
 use crate::projects::session_of;
 use crate::queue::Queue;
 use crate::render::glance;
 use crate::store::annotations::{self, Annotation};
 use crate::store::sessions::{self, Session};
-use crate::store::{projects, replies, shelves};
-use crate::text::clip;
+use crate::store::{projects, queue, replies};
 use crate::verify::{PageConnection, Verifier};
 use crate::{Action, Caller, Credentials, Error, Event, ProjectId, Result, SessionId, dialect};
 
-const PATH_CHARS: usize = 500;
 const QUESTIONS_SHOWN: u32 = 5;
 const CLOSED_SHOWN: u32 = 5;
 
@@ -68,9 +66,6 @@ impl Tabs {
         let session = self.projects.verify(credentials)?.unexpired(self.context.now())?.session;
         let (page, page_id) = dialect::read_page(body)?;
         self.verifier.note_activity(&page_id);
-        // A query or a fragment may hold a secret.
-        let page =
-            Page { path: clip(page.path.split(['?', '#']).next().unwrap_or_default(), PATH_CHARS), ..page };
         self.context
             .store
             .write(move |change| sessions::set_page(change.db, &session_of(change.db, &session)?.id, &page))
@@ -96,10 +91,14 @@ impl Tabs {
             own.map(|_| id)
                 .ok_or_else(|| Error::NotFound("This page sent no annotation with that id.".to_owned()))
         });
-        self.queue
+        let outcome = self
+            .queue
             .apply(&Caller::user(&self.agents), vec![own.await?], Action::Reply { message })
-            .await
-            .map(drop)
+            .await?;
+        match outcome.results.into_iter().find_map(|result| result.error) {
+            Some(error) => Err(Error::Conflict(error)),
+            None => Ok(()),
+        }
     }
 
     /// A page that gives its id gets tasks too.
@@ -163,9 +162,12 @@ fn state(db: &Connection, tabs: &Tabs, session: &SessionId) -> Result<(ProjectId
     let project = projects::get(db, &session.home.project_id)?;
     let (agents, attendance) = (&tabs.agents, tabs.agent_status.attendance_of(db, &project)?);
     let (mut waiting, mut working) = (0, 0);
-    for (holder, count) in shelves::open_by_holder(db, &project.id, &session.id)? {
-        *if holder.is_some_and(|holder| agents.is_present(&holder)) { &mut working } else { &mut waiting } +=
-            count;
+    for (holder, count) in queue::count_by_holder(db, &project.id, &session.id)? {
+        if holder.is_some_and(|holder| agents.is_present(&holder)) {
+            working += count;
+        } else {
+            waiting += count;
+        }
     }
     let about = |annotation: &Annotation| -> Result<String> {
         let content = annotations::content(db, annotation)?;
@@ -196,6 +198,7 @@ fn state(db: &Connection, tabs: &Tabs, session: &SessionId) -> Result<(ProjectId
         prompt: APPLY_PROMPT,
         waiting,
         working,
+        stuck: queue::count_stuck(db, &project.id, Some(&session.id))?,
         questions: questions.collect::<Result<_>>()?,
         closed: closed.collect::<Result<_>>()?,
     };

@@ -38,6 +38,11 @@ impl Time {
         self.0
     }
 
+    /// Zero if `earlier` is later.
+    pub(crate) fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(u64::try_from(self.0 - earlier.0).unwrap_or(0))
+    }
+
     /// No earlier than 1970.
     pub(crate) fn minus(self, duration: Duration) -> Self {
         Self(self.0.saturating_sub_unsigned(duration.as_millis() as u64).max(0))

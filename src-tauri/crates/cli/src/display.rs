@@ -54,7 +54,11 @@ pub fn list(list: &List) -> String {
     let rows = list.annotations.iter().map(|annotation| {
         vec![
             (STRONG, annotation.id.to_string()),
-            status_cell(annotation.status),
+            if annotation.stuck.is_some() {
+                (STRONG, "stuck".to_owned())
+            } else {
+                status_cell(annotation.status)
+            },
             (FAINT, source(annotation)),
             (PLAIN, annotation.summary.clone()),
         ]
@@ -80,6 +84,11 @@ pub fn details(details: &Details) -> String {
     let facts = [
         ("id", Some(summary.id.to_string())),
         ("status", Some(summary.status.to_string())),
+        (
+            "stuck",
+            summary.stuck.map(|_| "an agent left it undone; `redline reopen` wakes one again".to_owned()),
+        ),
+        ("paused", details.paused.map(|_| "agents cannot take it until `redline resume`".to_owned())),
         ("taken by", summary.claimed_by.clone()),
         ("source", Some(source(summary))),
         ("scope", summary.scope.map(|scope| scope.to_string())),

@@ -10,11 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Home, WaitGreeting};
 
-/// Alone in a result's `_meta`: words that the entrypoint takes out, keeps, and greets the next broker with.
-///
-/// They travel inside the answer, so a crash loses both or neither.
-pub const MEMO_KEY: &str = "app.redline/memo";
-
 /// The first line on every socket connection. It says what the rest will be, and gets no answer.
 ///
 /// An installed entrypoint may be older than the broker, so fields may be added but must be optional.
@@ -38,14 +33,14 @@ pub struct AgentGreeting {
     /// Unique to one entrypoint process: its process id, a dash, and its start time.
     pub agent_id: String,
     pub pid: u32,
+    /// The process that started it, which is the agent.
+    pub parent_pid: Option<u32>,
     pub project_flag: Option<String>,
     pub claude_project_dir: Option<String>,
     pub workspace_folder_paths: Option<String>,
     pub working_directory: Option<String>,
     /// The client's name, once it has given one.
     pub client: Option<String>,
-    /// The latest words that brokers have sent under [`MEMO_KEY`]. `None` asks for none to be sent.
-    pub memo: Option<String>,
     /// By id, how long each request that follows has been open already.
     #[serde(default)]
     pub waited_ms: BTreeMap<String, u64>,
@@ -60,6 +55,7 @@ impl AgentGreeting {
             // Process ids are reused; the start time tells two holders apart.
             agent_id: format!("{pid}-{:x}", epoch_us()),
             pid,
+            parent_pid: Some(std::os::unix::process::parent_id()),
             project_flag: text(project_flag),
             claude_project_dir: text(env::var_os("CLAUDE_PROJECT_DIR")),
             workspace_folder_paths: text(env::var_os("WORKSPACE_FOLDER_PATHS")),

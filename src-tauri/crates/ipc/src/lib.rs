@@ -15,7 +15,7 @@ mod waiting;
 
 pub use calls::{CallRecord, Ending};
 pub use directions::{Directions, folder_of};
-pub use greeting::{AgentGreeting, ConnectError, Greeting, MEMO_KEY, connect, epoch_us};
+pub use greeting::{AgentGreeting, ConnectError, Greeting, connect, epoch_us};
 pub use home::{Home, HomeError};
 pub use hooks::*;
 pub use locks::{Holder, is_held, launch_turn};

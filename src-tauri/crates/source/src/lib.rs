@@ -12,7 +12,7 @@ mod target;
 mod tokens;
 mod tree;
 
-pub use diff::diff;
+pub use diff::{diff, has_change};
 pub use files::SourceFile;
 pub use locate::{Context, Located, Snapshot};
 pub use target::{Frame, Place, Style, Target};

@@ -111,7 +111,12 @@ function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
           Its source file is not in this project. The page&rsquo;s link may be out of date.
         </Remark>
       )}
-      {status === "acknowledged" && !row.claimedBy && (
+      {row.isStuck && (
+        <Remark isWarning action={reopen}>
+          An agent has left this undone. Reopen it to wake one again.
+        </Remark>
+      )}
+      {status === "acknowledged" && !row.claimedBy && !row.question && (
         <Remark action={reopen}>The agent that took this has gone.</Remark>
       )}
       {supersededBy && <Remark action={show(supersededBy)}>A newer one replaces this.</Remark>}

@@ -48,6 +48,7 @@ export function isDoubtful(verdict: Verdict | null): boolean {
 export function standing(row: Row): Standing {
   const plain = STATUSES[row.status];
   if (row.question) return { label: "Needs your answer", icon: MessageCircle, tone: "warning" };
+  if (row.isStuck) return { label: "Stuck, needs you", icon: TriangleAlert, tone: "warning" };
   if (row.sentAgain) return { label: `${plain.label}, sent again`, icon: RotateCw, tone: "warning" };
   if (row.verdict) return verdictStanding(row.verdict, row.isFromSource);
   if (row.superseded) return { ...plain, label: "Superseded" };

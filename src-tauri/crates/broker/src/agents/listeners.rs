@@ -11,7 +11,7 @@ use crate::store::dispatch::{Dispatch, Woken};
 use crate::{Event, ProjectId, Time};
 
 /// An agent that is interrupted runs no hook, so it cannot keep a project for ever.
-const LONGEST_TURN: Duration = Duration::from_secs(600);
+pub(crate) const LONGEST_TURN: Duration = Duration::from_secs(600);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {

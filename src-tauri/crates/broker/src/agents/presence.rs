@@ -10,7 +10,6 @@ use tokio::time::Instant;
 use waitpid_any::WaitHandle;
 
 use crate::model::AgentOverview;
-use crate::queue::Seen;
 use crate::{AgentId, Event, ProjectId, text};
 
 pub(crate) const NAME_CHARS: usize = 60;
@@ -24,9 +23,10 @@ pub struct Agent {
     name: Mutex<String>,
     /// Where its own folder last led.
     project: Mutex<Option<ProjectId>>,
-    pub(crate) seen: Mutex<HashMap<ProjectId, Seen>>,
-    /// The marks of what earlier brokers' watches returned to it.
-    pub(crate) memo: HashSet<String>,
+    /// The process that started its entrypoint.
+    parent_pid: Option<u32>,
+    /// Its conversation, if its calls name one.
+    session: Mutex<Option<String>>,
     events: broadcast::Sender<Event>,
 }
 
@@ -36,6 +36,10 @@ impl Agent {
         if !name.trim().is_empty() {
             self.learn(&self.name, text::inline(name, NAME_CHARS));
         }
+    }
+
+    pub fn set_session(&self, session: String) {
+        *self.session.lock() = Some(session);
     }
 
     pub(crate) fn set_project(&self, project: ProjectId) {
@@ -76,7 +80,6 @@ impl Drop for AgentConnection {
     fn drop(&mut self) {
         self.agents.presence.lock().connected.retain(|agent| !Arc::ptr_eq(agent, &self.agent));
         self.agents.miss(self.agent.id.clone());
-        self.agents.publish(Event::AgentLeft);
     }
 }
 
@@ -117,8 +120,30 @@ impl Agents {
                 .is_some_and(|returned| !returned.contains(id) && process_of(id).is_some_and(is_running))
     }
 
+    /// The connected agents that a wait speaks for. `pid` is its agent's process, and `name` its hook's.
+    pub(crate) fn belonging_to(&self, pid: u32, name: &str, session: Option<&str>) -> Vec<AgentId> {
+        let mut agents = self.connected();
+        // One process may serve several conversations.
+        agents.retain(|agent| {
+            agent.session.lock().as_deref().zip(session).is_none_or(|(own, other)| own == other)
+        });
+        let has_name = |agent: &&Arc<Agent>| agent.name().to_lowercase().starts_with(name);
+        let children: Vec<_> = agents.iter().filter(|agent| agent.parent_pid == Some(pid)).collect();
+        let named_children: Vec<_> = children.iter().copied().filter(has_name).collect();
+        let named: Vec<_> = agents.iter().filter(has_name).collect();
+        let own = match (named_children.len(), children.len(), named.len()) {
+            (1.., _, _) => named_children,
+            (0, 1.., _) => children,
+            // An editor runs its hooks and its MCP servers from different processes.
+            (0, 0, 1) => named,
+            _ => Vec::new(),
+        };
+        own.into_iter().map(|agent| agent.id.clone()).collect()
+    }
+
     pub(crate) fn miss(&self, id: AgentId) {
         self.presence.lock().missed.insert(id, Instant::now());
+        self.publish(Event::AgentLeft);
     }
 
     pub(crate) fn longest_missed(&self) -> Option<(AgentId, Instant)> {
@@ -135,26 +160,11 @@ impl Agents {
         let missed = &mut self.presence.lock().missed;
         missed.get(id) == Some(&since) && missed.remove(id).is_some()
     }
-}
 
-/// An agent's id starts with its process id.
-fn process_of(id: &AgentId) -> Option<u32> {
-    id.as_str().split('-').next()?.parse().ok()
-}
-
-/// Unlike a signal, this also tells a process that has ended and is not reaped yet.
-pub(crate) fn is_running(pid: u32) -> bool {
-    let process = i32::try_from(pid).ok().and_then(|pid| WaitHandle::open(pid).ok());
-    process.is_some_and(|mut process| matches!(process.wait_timeout(Duration::ZERO), Ok(None)))
-}
-
-impl Agents {
-    /// `memo` is the latest [`Watch::memo`](crate::model::Watch::memo)s that it got, with spaces between them.
-    pub fn connect_agent(&self, id: AgentId, pid: u32, memo: &str) -> AgentConnection {
-        let (project, seen) = Default::default();
+    pub fn connect(&self, id: AgentId, pid: u32, parent_pid: Option<u32>) -> AgentConnection {
+        let (project, session) = Default::default();
         let (name, events) = (Mutex::new("agent".to_owned()), self.events.clone());
-        let memo = memo.split_whitespace().map(str::to_owned).collect();
-        let agent = Arc::new(Agent { id, pid, name, project, seen, memo, events });
+        let agent = Arc::new(Agent { id, pid, name, project, parent_pid, session, events });
         let mut presence = self.presence.lock();
         presence.returned.iter_mut().for_each(|returned| returned.extend([agent.id.clone()]));
         presence.connected.push(Arc::clone(&agent));
@@ -182,4 +192,15 @@ impl Agents {
         };
         self.connected().iter().map(overview).collect()
     }
+}
+
+/// An agent's id starts with its process id.
+fn process_of(id: &AgentId) -> Option<u32> {
+    id.as_str().split('-').next()?.parse().ok()
+}
+
+/// Unlike a signal, this also tells a process that has ended and is not reaped yet.
+pub(crate) fn is_running(pid: u32) -> bool {
+    let process = i32::try_from(pid).ok().and_then(|pid| WaitHandle::open(pid).ok());
+    process.is_some_and(|mut process| matches!(process.wait_timeout(Duration::ZERO), Ok(None)))
 }

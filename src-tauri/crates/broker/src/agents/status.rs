@@ -8,7 +8,7 @@ use crate::Result;
 use crate::context::Context;
 use crate::model::{AgentState, Attendance, ListenerChoice};
 use crate::store::projects::{self, Project};
-use crate::store::{dispatch, shelves};
+use crate::store::{claims, dispatch, queue};
 
 #[derive(Clone)]
 pub struct AgentStatus {
@@ -43,7 +43,7 @@ impl AgentStatus {
     pub(crate) fn attendance_of(&self, db: &Connection, project: &Project) -> Result<Attendance> {
         let (audience, now) = (self.listeners.audience(&project.id), self.context.now());
         let dispatch = dispatch::get(db, &project.id)?;
-        let mut holders = shelves::claim_holders_in(db, &project.id)?.into_iter();
+        let mut holders = claims::holders_in(db, &project.id)?.into_iter();
         let next = audience.next(&dispatch, now).or(audience.listeners.first());
         let (state, agent) = if let Some((_, name)) = holders.find(|(id, _)| self.agents.is_present(id)) {
             (AgentState::Working, Some(name))
@@ -70,6 +70,7 @@ impl AgentStatus {
         Ok(Attendance {
             project: project.to_name(),
             open: project.open,
+            stuck: queue::count_stuck(db, &project.id, None)?,
             paused: dispatch.is_paused,
             state,
             agent,

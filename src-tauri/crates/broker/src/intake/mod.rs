@@ -1,30 +1,27 @@
 //! Takes in an annotation.
 
 pub(crate) mod resend;
+mod storing;
+mod undone;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
+use storing::{Stored, store_once};
 
 use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::dialect::{self, Arrival};
-use crate::intake::resend::{Relation, relate};
 use crate::machine::detect::FoundBy;
-use crate::model::{Kind, Page, Status, Verdict};
-use crate::projects::Projects;
-use crate::projects::session_of;
-use crate::projects::{rename_sources, source_paths};
-use crate::store::Change;
-use crate::store::annotations::{self, Encoded, NewAnnotation};
-use crate::store::history::By;
-use crate::store::idempotency::{self, KeyUse};
+use crate::model::{Kind, ReportedPage};
+use crate::projects::{Projects, rename_sources, session_of, source_paths};
+use crate::store::annotations::Encoded;
 use crate::store::projects::{self, Project};
 use crate::store::sessions::{self, Session, SessionHome};
 use crate::token::Token;
 use crate::verify::Verifier;
-use crate::{AnnotationId, Credentials, Error, Event, Result, SessionId};
+use crate::{AnnotationId, Credentials, Error, Result, SessionId};
 
 const MAX_KEY_BYTES: usize = 256;
 const SMALL_BODY_BYTES: usize = 16 * 1024;
@@ -79,7 +76,7 @@ struct Sender {
     origin: String,
     home: SessionHome,
     root: Option<String>,
-    page: Option<Page>,
+    page: Option<ReportedPage>,
 }
 
 impl Sender {
@@ -114,6 +111,7 @@ impl Intake {
         let received = Arc::new(Received { post, token, max_open: self.max_open });
         let session = &received.token.session;
         let mut likely = self.last_sender.lock().clone().filter(|last| last.session == *session);
+        let mut files_read = None;
         loop {
             let sender = match likely.take() {
                 Some(sender) => sender,
@@ -126,17 +124,24 @@ impl Intake {
             };
             let prepared = Arc::new(self.prepare(Arc::clone(&received), sender).await?);
             let shared = Arc::clone(&prepared);
+            let files = files_read.clone();
             let stored = self.context.store.write(move |change| {
                 // A link may have moved the session, or its page may have changed, since it was read.
                 let (sender, open) = Sender::read(change.db, &shared.received.token.session)?;
-                (sender == *shared.sender).then(|| store_once(change, &shared, open)).transpose()
+                (sender == *shared.sender).then(|| store_once(change, &shared, open, &files)).transpose()
             });
-            if let Some(id) = stored.await? {
-                tracing::debug!(%id, "annotation stored");
-                let Sender { session, origin, .. } = &*prepared.sender;
-                self.verifier.ask_for_pin(session, origin, &id, &prepared.arrival.content);
-                self.baselines.start(prepared.sender.home.project_id.clone());
-                return Ok(id);
+            match stored.await? {
+                Some(Stored::As(id)) => {
+                    tracing::debug!(%id, "annotation stored");
+                    let Sender { session, origin, .. } = &*prepared.sender;
+                    self.verifier.ask_for_pin(session, origin, &id, &prepared.arrival.content);
+                    self.baselines.start(prepared.sender.home.project_id.clone());
+                    return Ok(id);
+                }
+                Some(Stored::NeedsFiles { earlier, root, diffs }) => {
+                    files_read = Some((earlier, self.is_undone(root, diffs).await));
+                }
+                None => {}
             }
         }
     }
@@ -147,7 +152,9 @@ impl Intake {
             compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now))
                 .await??;
         let (home, content, mut misplaced) = (&sender.home, &mut arrival.content, false);
-        content.page.clone_from(&sender.page);
+        if let Some(ReportedPage { page, query_hash }) = sender.page.clone() {
+            (content.page, content.query_hash) = (Some(page), query_hash);
+        }
         if let (Some(root), Some(folder)) = (&sender.root, home.folder.clone())
             && let Some(names) =
                 self.projects.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
@@ -180,74 +187,4 @@ async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Sen
         return Ok(work());
     }
     tokio::task::spawn_blocking(work).await.map_err(|error| Error::Store(error.to_string()))
-}
-
-fn store_once(change: &mut Change<'_>, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
-    let Some(key) = &prepared.received.post.idempotency_key else { return store(change, prepared, open) };
-    let project = &prepared.sender.home.project_id;
-    match idempotency::find(change.db, project, key)? {
-        Some(first) if first.body_hash == prepared.body_hash => Ok(first.annotation),
-        Some(_) => Err(Error::KeyReused),
-        None => {
-            let used = KeyUse { body_hash: prepared.body_hash, annotation: store(change, prepared, open)? };
-            idempotency::insert(change.db, project, key, &used)?;
-            Ok(used.annotation)
-        }
-    }
-}
-
-fn store(change: &mut Change<'_>, prepared: &Prepared, open: u32) -> Result<AnnotationId> {
-    let Prepared { received, sender, arrival, encoded, misplaced, .. } = prepared;
-    let (project_id, bootstrap) = (&sender.home.project_id, &received.token.bootstrap);
-    sessions::touch(change, &sender.session)?;
-
-    let (mut superseded, mut follows) = (None, None);
-    if let Some(earlier) = annotations::newest_on(change.db, &sender.session, &encoded.subject)? {
-        let kept_by_overlay = arrival.overlay_resends && earlier.bootstraps.contains(bootstrap);
-        match relate(
-            &arrival.content,
-            &annotations::content(change.db, &earlier)?,
-            earlier.status,
-            kept_by_overlay,
-        ) {
-            // The user has looked, and the page agrees that the change is missing.
-            Relation::Repeats
-                if earlier.status == Status::Resolved
-                    && earlier.verdict.is_some_and(Verdict::is_doubtful) =>
-            {
-                annotations::set_status(change, &earlier, Status::Pending, &By::user(), Some("sent again"))?;
-                change.publish(Event::Queued(project_id.clone()));
-                return Ok(earlier.id);
-            }
-            Relation::Repeats => {
-                annotations::note_resend(change, &earlier, bootstrap)?;
-                change.publish(Event::Changed(project_id.clone()));
-                return Ok(earlier.id);
-            }
-            Relation::Supersedes => superseded = Some(earlier),
-            Relation::Follows => follows = Some(earlier.id),
-        }
-    }
-    if superseded.is_none() && open >= received.max_open {
-        return Err(Error::TooManyOpen(received.max_open));
-    }
-    let new = NewAnnotation {
-        project_id,
-        session_id: &sender.session,
-        bootstrap,
-        encoded,
-        raw: &received.post.body,
-        misplaced: *misplaced,
-        follows: follows.as_ref(),
-    };
-    let id = annotations::insert(change, &new)?;
-    if let Some(older) = superseded {
-        annotations::supersede(change, &older, &id)?;
-    }
-    change.publish(if *misplaced {
-        Event::Changed(project_id.clone())
-    } else {
-        Event::Queued(project_id.clone())
-    });
-    Ok(id)
 }

@@ -54,6 +54,9 @@ pub struct Summary {
     pub call_site: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,
+    /// Agents have left it undone, and it waits for the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stuck: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -104,6 +107,9 @@ pub struct Details {
     pub sent_again_at: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra: Option<Map<String, Value>>,
+    /// The user has paused its project, so it cannot be claimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused: Option<bool>,
     /// The fields that were cut to fit a tool's answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub truncated: Option<Vec<String>>,
@@ -136,6 +142,9 @@ pub struct List {
     pub annotations: Vec<Summary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_cursor: Option<String>,
+    /// The user has paused the project, so nothing can be claimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused: Option<bool>,
     #[serde(flatten)]
     pub surroundings: Surroundings,
 }
@@ -163,9 +172,9 @@ pub struct Watch {
     pub annotations: Vec<Watched>,
     pub cursor: String,
     pub timed_out: bool,
-    /// Marks of these annotations, by which a later broker knows that the agent has had them.
-    #[serde(skip)]
-    pub memo: String,
+    /// How many more wait, which did not fit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<u32>,
     #[serde(flatten)]
     pub surroundings: Surroundings,
 }
@@ -247,6 +256,12 @@ pub struct OutcomeItem {
     pub evidence: Option<Evidence>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+impl OutcomeItem {
+    pub(crate) fn failed(id: String, status: Option<Status>, error: String) -> Self {
+        Self { id, status, changed: false, claimed_by: None, evidence: None, error: Some(error) }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

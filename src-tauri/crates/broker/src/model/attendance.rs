@@ -13,6 +13,9 @@ pub const APPLY_PROMPT: &str = "Apply my Redline edits: call watch_edits with cl
 pub struct Attendance {
     pub project: ProjectName,
     pub open: u32,
+    /// How many of those agents have left undone. They wait for the user.
+    #[serde(default)]
+    pub stuck: u32,
     pub paused: bool,
     pub state: AgentState,
     /// The name of the agent that `state` is about.
@@ -62,6 +65,11 @@ impl Attendance {
             AgentState::Listening => format!("{agent} is listening"),
             AgentState::Idle => format!("{agent} is idle"),
             AgentState::Absent => "no agent".to_owned(),
+        };
+        let state = match self.stuck {
+            0 => state,
+            1 => format!("{state}, 1 stuck edit needs you"),
+            stuck => format!("{state}, {stuck} stuck edits need you"),
         };
         if self.paused { format!("paused, {state}") } else { state }
     }

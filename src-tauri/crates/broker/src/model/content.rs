@@ -26,6 +26,8 @@ pub(crate) struct Content {
     pub comment_text: Option<String>,
     pub replies: Vec<Message>,
     pub page: Option<Page>,
+    /// As in [`ReportedPage`](super::ReportedPage).
+    pub query_hash: String,
     pub markdown: Option<String>,
     /// What the code gave the element, by property, as the page measured it on arrival.
     pub before: BTreeMap<String, String>,

@@ -25,6 +25,17 @@ impl fmt::Display for Page {
     }
 }
 
+/// What a tab last said about itself.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ReportedPage {
+    #[serde(flatten)]
+    pub page: Page,
+    /// Stands for the query and the fragment, which may hold a secret. Empty if there are none.
+    #[serde(default)]
+    pub query_hash: String,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Viewport {
@@ -51,6 +62,7 @@ pub struct PageState {
     pub prompt: &'static str,
     pub waiting: u32,
     pub working: u32,
+    pub stuck: u32,
     pub questions: Vec<Question>,
     /// What agents closed last, newest first.
     pub closed: Vec<Closed>,

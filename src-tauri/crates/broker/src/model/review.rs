@@ -58,6 +58,8 @@ pub struct Row {
     pub message: Option<String>,
     /// What an agent asked, until the user answers.
     pub question: Option<String>,
+    /// Agents have left it undone, and it wakes no more of them.
+    pub is_stuck: bool,
     pub sent_again: bool,
     pub superseded: bool,
     /// It came through a link, and the project lacks its source file.

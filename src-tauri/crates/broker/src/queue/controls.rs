@@ -13,6 +13,10 @@ impl Queue {
             let project = projects::get(change.db, &caller.view(change.db, None)?.project.id)?;
             let changed = dispatch::get(change.db, &project.id)?.is_paused != paused;
             dispatch::set_paused(change.db, &project.id, paused)?;
+            // An agent that was woken just before the pause could take nothing.
+            if changed && !paused {
+                dispatch::announce_again_from(change.db, &project.id, 1)?;
+            }
             change.publish(if paused {
                 Event::Changed(project.id.clone())
             } else {

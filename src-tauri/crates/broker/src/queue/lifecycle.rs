@@ -3,15 +3,18 @@
 use rusqlite::Connection;
 
 use super::Queue;
-use super::replies::reply;
+use super::replies::{refuse_for_reply, reply};
+use crate::caller::PAUSED_HINT;
 use crate::model::{Outcome, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
-use crate::store::{Change, history};
+use crate::store::{Change, claims, dispatch, history};
 use crate::text::{clip, quote};
-use crate::{Actor, AnnotationId, Caller, Error, Event, Result};
+use crate::{Actor, AnnotationId, Caller, Error, ErrorCode, Event, Result};
 
 pub const MAX_IDS: usize = 200;
 const MAX_NOTE_CHARS: usize = 10_000;
+/// How much of one answer the replies that it returns may take.
+const REPLY_BYTES: usize = 12 * 1024;
 
 #[derive(Debug, Clone)]
 pub enum Action {
@@ -52,11 +55,11 @@ impl Queue {
             _ => {}
         }
         let caller = caller.clone();
-        let outcome = self.context.store.write(move |change| {
-            let results = ids.iter().map(|id| apply_one(change, &caller, id, &action));
-            results.collect::<Result<_>>().map(Outcome::of)
-        });
-        outcome.await
+        let outcome = self
+            .context
+            .store
+            .write(move |change| apply_all(change, &caller, &ids, &action).map(Outcome::of));
+        outcome.await.inspect(|_| self.deadline_added.notify_one())
     }
 
     /// Gives each annotation that the user dismissed its earlier status back. Any other stays as it is.
@@ -81,8 +84,30 @@ impl Queue {
             }
             Ok(())
         });
-        undone.await
+        undone.await.inspect(|()| self.deadline_added.notify_one())
     }
+}
+
+pub(super) fn apply_all(
+    change: &mut Change<'_>,
+    caller: &Caller,
+    ids: &[String],
+    action: &Action,
+) -> Result<Vec<OutcomeItem>> {
+    let is_closing = matches!(action, Action::Resolve { .. } | Action::Dismiss { .. });
+    let (mut results, mut reply_bytes) = (Vec::new(), REPLY_BYTES);
+    for id in ids {
+        let refusal = if is_closing { refuse_for_reply(change, caller, id, &mut reply_bytes)? } else { None };
+        results.push(refusal.map_or_else(|| apply_one(change, caller, id, action), Ok)?);
+    }
+    // An agent that closes one claim is still at work on the others.
+    if let Some(agent) = caller.agent_id()
+        && is_closing
+        && results.iter().any(|result| result.changed)
+    {
+        claims::renew(change, agent)?;
+    }
+    Ok(results)
 }
 
 pub(super) fn apply_one(
@@ -91,16 +116,10 @@ pub(super) fn apply_one(
     id: &str,
     action: &Action,
 ) -> Result<OutcomeItem> {
-    let failed = |id: &str, status, error: Error| match error {
-        Error::Store(_) => Err(error),
-        _ => Ok(OutcomeItem {
-            id: clip(id, 40),
-            status,
-            changed: false,
-            claimed_by: None,
-            evidence: None,
-            error: Some(error.to_string()),
-        }),
+    // A fault of the store fails the whole call, so that nothing of it is committed.
+    let failed = |id: &str, status, error: Error| match error.code() {
+        ErrorCode::StoreFailed => Err(error),
+        _ => Ok(OutcomeItem::failed(clip(id, 40), status, error.to_string())),
     };
     let annotation = match caller.annotation(change.db, id) {
         Ok(annotation) => annotation,
@@ -145,6 +164,14 @@ fn steps(
 ) -> Result<&'static [Status]> {
     use Status::{Acknowledged, Dismissed, Pending, Resolved};
     let holder_has_gone = || !caller.holds(annotation) && caller.other_holder(annotation).is_none();
+    let is_taken = match (action, annotation.status) {
+        (Action::Acknowledge | Action::Resolve { .. } | Action::Dismiss { .. }, Pending) => true,
+        (Action::Acknowledge, Acknowledged) => holder_has_gone(),
+        _ => false,
+    };
+    if is_taken && caller.agent_id().is_some() && dispatch::get(db, &annotation.project_id)?.is_paused {
+        return Err(Error::Conflict(PAUSED_HINT.to_owned()));
+    }
     Ok(match (action, annotation.status) {
         (Action::Acknowledge, Pending) => &[Acknowledged],
         (Action::Acknowledge, Acknowledged) if holder_has_gone() => &[Acknowledged],
@@ -161,7 +188,7 @@ fn steps(
         (Action::Reopen, _) if matches!(caller.actor, Actor::Agent(_)) => {
             return Err(Error::Conflict("Only the user can reopen an annotation.".to_owned()));
         }
-        (Action::Reopen, Pending) => &[],
+        (Action::Reopen, Pending) if !annotation.is_stuck => &[],
         (Action::Reopen, _) => &[Pending],
 
         (Action::Reply { .. }, _) => &[],

@@ -1,17 +1,28 @@
 //! Gets each accepted annotation to an agent, or back to the user.
+//!
+//! An open annotation is always in one place:
+//! - with the user, if an agent has asked about it, if it is stuck, or if it seems to be another project's;
+//! - else with an agent, while it is `acknowledged`. `turns` and `maintain` end a claim whose agent has stopped;
+//! - else waiting, and then it wakes an agent.
+//!
+//! An agent closes it only after it has been given the user's latest reply.
 
-mod claim;
 mod controls;
+mod delivery;
 mod lifecycle;
 mod maintain;
 mod replies;
 mod resolve;
+mod turns;
 mod wake;
 mod watch;
+mod watch_page;
+
+use std::sync::Arc;
 
 pub use lifecycle::{Action, MAX_IDS};
+use tokio::sync::Notify;
 pub use wake::{Waiter, Wake};
-pub(crate) use watch::Seen;
 pub use watch::{WatchFrom, WatchRequest};
 
 use crate::agents::{Agents, Listeners};
@@ -28,6 +39,8 @@ pub struct Queue {
     baselines: Baselines,
     review: Review,
     verifier: Verifier,
+    /// A claim or a wake has begun, which will run out.
+    deadline_added: Arc<Notify>,
 }
 
 impl Queue {
@@ -46,6 +59,7 @@ impl Queue {
             baselines: baselines.clone(),
             review: review.clone(),
             verifier: verifier.clone(),
+            deadline_added: Arc::default(),
         }
     }
 }

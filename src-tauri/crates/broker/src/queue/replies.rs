@@ -1,9 +1,11 @@
 //! The conversation about an annotation. An agent's reply waits for the user, and the user's is new work.
 
-use crate::model::{Author, Message, Status};
+use crate::model::{Author, Message, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
+use crate::store::deliveries::{self, Delivery};
 use crate::store::{Change, replies};
-use crate::{Actor, Caller, Event, Result};
+use crate::text::quote;
+use crate::{Actor, Caller, ErrorCode, Event, Result, json};
 
 /// Returns the status that it leaves, and whether anything changed.
 pub(super) fn reply(
@@ -41,4 +43,41 @@ pub(super) fn reply(
     replies::set_awaits_answer(db, number, false)?;
     change.publish(Event::Queued(project));
     Ok((Status::Pending, true))
+}
+
+/// Refuses an agent that would close an annotation without the user's latest reply, and gives it what it has
+/// missed. `room` is what is left of the answer's bytes for that.
+pub(super) fn refuse_for_reply(
+    change: &Change<'_>,
+    caller: &Caller,
+    id: &str,
+    room: &mut usize,
+) -> Result<Option<OutcomeItem>> {
+    let Some(agent) = caller.agent_id() else { return Ok(None) };
+    let annotation = match caller.annotation(change.db, id) {
+        Ok(annotation) if annotation.status.is_open() && annotation.user_turn > 0 => annotation,
+        Err(error) if error.code() == ErrorCode::StoreFailed => return Err(error),
+        _ => return Ok(None),
+    };
+    let given = deliveries::turn_given(change.db, annotation.number, agent)?;
+    if given >= annotation.user_turn {
+        return Ok(None);
+    }
+    let thread = replies::of(change.db, annotation.number)?;
+    let missed = thread.iter().skip(given as usize).filter(|message| message.author == Author::User);
+    let words = missed.map(|message| quote(&message.text, usize::MAX)).collect::<Vec<_>>().join(", then ");
+    let error = match room.checked_sub(json::size(&words)) {
+        Some(left) => {
+            *room = left;
+            deliveries::add(
+                change,
+                &Delivery::of_reply(annotation.number, annotation.user_turn, agent, &caller.call),
+            )?;
+            format!(
+                "{id} stays open, because the user has replied: {words}. Act on that, and then close it again."
+            )
+        }
+        None => format!("{id} stays open: read the user's reply with get_edit_details."),
+    };
+    Ok(Some(OutcomeItem::failed(id.to_owned(), Some(annotation.status), error)))
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::lifecycle::apply_one;
+use super::lifecycle::apply_all;
 use super::{Action, Queue};
 use crate::machine::disk::DISK_TIMEOUT;
 use crate::model::{Outcome, OutcomeItem, Status, Verdict};
 use crate::render::fit::fit_outcome;
-use crate::store::{projects, resolutions};
+use crate::store::{annotations, projects, resolutions};
 use crate::verify::{self, Workplace};
 use crate::{Caller, Result};
 
@@ -31,17 +31,13 @@ impl Queue {
         // The checks are stored with the status, so that they stay due whatever happens next.
         let (closing, verifier) = (caller.clone(), self.verifier.clone());
         let closed = self.context.store.write(move |change| {
-            let (mut results, mut due) = (Vec::new(), Vec::new());
-            let pages = verifier.connected_pages(change.db)?;
-            for id in ids.iter() {
-                let result = apply_one(change, &closing, id, &action)?;
-                if result.error.is_none() {
-                    let annotation = closing.annotation(change.db, id)?;
-                    let message = action.note().map(|(_, message)| message);
-                    let changes = changes.get(&annotation.id);
-                    due.extend(verify::begin(change, &annotation, changes, message, &pages)?);
-                }
-                results.push(result);
+            let results = apply_all(change, &closing, &ids, &action)?;
+            let (pages, mut due) = (verifier.connected_pages(change.db)?, Vec::new());
+            let message = action.note().map(|(_, message)| message);
+            for result in results.iter().filter(|result| result.error.is_none()) {
+                let annotation = closing.annotation(change.db, &result.id)?;
+                let changes = changes.get(&annotation.id);
+                due.extend(verify::begin(change, &annotation, changes, message, &pages)?);
             }
             Ok((results, due))
         });
@@ -49,7 +45,7 @@ impl Queue {
 
         self.verifier.check(due, deadline).await?;
 
-        let results = self.with_evidence(caller, results).await?;
+        let results = self.with_evidence(results).await?;
         let mut verdicts = results.iter().filter_map(|result| Some(result.evidence.as_ref()?.verdict));
         let hint = verdicts.any(Verdict::is_doubtful).then(|| DOUBT_HINT.to_owned());
         Ok(fit_outcome(Outcome { hint, ..Outcome::of(results) }))
@@ -74,16 +70,11 @@ impl Queue {
         read.await
     }
 
-    async fn with_evidence(
-        &self,
-        caller: &Caller,
-        mut results: Vec<OutcomeItem>,
-    ) -> Result<Vec<OutcomeItem>> {
-        let caller = caller.clone();
+    async fn with_evidence(&self, mut results: Vec<OutcomeItem>) -> Result<Vec<OutcomeItem>> {
         let read = self.context.store.read(move |db| {
             for result in results.iter_mut().filter(|result| result.error.is_none()) {
                 // It may have been pruned or reopened meanwhile.
-                if let Ok(annotation) = caller.annotation(db, &result.id) {
+                if let Some(annotation) = annotations::find(db, &result.id)? {
                     result.status = Some(annotation.status);
                     result.evidence = resolutions::evidence(db, annotation.number)?;
                 }

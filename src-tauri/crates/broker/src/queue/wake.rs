@@ -10,6 +10,7 @@ use crate::agents::NAME_CHARS;
 use crate::agents::{Listener, Listening, Way, at_work};
 use crate::events::{next_event, settle};
 use crate::store::dispatch::{self, Woken};
+use crate::store::queue::count_unannounced;
 use crate::store::settings;
 use crate::text::inline;
 use crate::{Caller, Error, Event, ProjectId, Result};
@@ -77,7 +78,7 @@ impl Queue {
             let (project, count, up_to_position) = tokio::select! {
                 biased;
                 () = replaced => return Ok(None),
-                turn = own_turn(&queue, &listening) => turn?,
+                turn = own_turn(&queue, &listening, waiter.session.as_deref()) => turn?,
             };
             Ok(Some(Wake { count, project, up_to_position, listening, queue }))
         })
@@ -85,6 +86,11 @@ impl Queue {
 }
 
 impl Wake {
+    /// The project, if the agent works in several and so has to name it.
+    pub fn project_to_name(&self) -> Option<&ProjectId> {
+        (self.listening.listener.projects.len() > 1).then_some(&self.project)
+    }
+
     /// Records that the agent has been told, so that this work wakes nobody again.
     pub async fn confirm(self) -> Result<()> {
         let Self { project, up_to_position, listening, queue, .. } = self;
@@ -99,19 +105,18 @@ impl Wake {
                 Some(&woken).filter(|_| *way == Way::Hook),
             )
         });
-        announced.await
+        announced.await.inspect(|()| queue.deadline_added.notify_one())
     }
 }
 
-async fn own_turn(queue: &Queue, listening: &Listening) -> Result<(ProjectId, u32, i64)> {
+async fn own_turn(
+    queue: &Queue,
+    listening: &Listening,
+    session: Option<&str>,
+) -> Result<(ProjectId, u32, i64)> {
     let listener = &listening.listener;
-    let (mut events, key) = (queue.context.events.subscribe(), listener.key.clone());
-    let released = queue.context.store.write(move |change| {
-        let kept = dispatch::release(change.db, &key)?;
-        kept.into_iter().for_each(|project| change.publish(Event::Listeners(project)));
-        Ok(())
-    });
-    released.await?;
+    let mut events = queue.context.events.subscribe();
+    queue.end_turn(listener, session).await?;
     let is_work =
         |event: &Event| matches!(event, Event::Queued(project) if listener.projects.contains(project));
     loop {
@@ -140,7 +145,7 @@ async fn turn(queue: &Queue, listener: &Arc<Listener>, project: ProjectId) -> Re
         (queue.listeners.audience(&project), queue.context.now(), Arc::clone(listener));
     let turn = queue.context.store.read(move |db| {
         let dispatch = dispatch::get(db, &project)?;
-        let count = dispatch::unannounced(db, &project, dispatch.announced)?;
+        let count = count_unannounced(db, &project, dispatch.announced)?;
         Ok(match audience.next(&dispatch, now) {
             _ if count == 0 || dispatch.is_paused || audience.is_being_woken => Turn::NotNow,
             Some(next) if Arc::ptr_eq(next, &listener) => {

@@ -1,37 +1,36 @@
-//! Waits for new work.
+//! Waits for new work, and hands it over.
 //!
 //! Each time an annotation becomes new work it takes the next queue position. A cursor is such a
 //! position, and positions are stored, so feeding cursors back misses and repeats nothing.
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use rusqlite::Connection;
 use tokio::time::{Instant, timeout_at};
 
 use super::Queue;
+use super::watch_page::{Found, MAX_WATCHED, WatchRoom};
 use crate::agents::{Listener, Way};
 use crate::baselines::Due;
-use crate::caller::View;
+use crate::caller::{PAUSED_HINT, View};
 use crate::events::{next_event, settle};
 use crate::machine::disk::DISK_TIMEOUT;
-use crate::model::{Surroundings, Watch, Watched};
-use crate::paging::{Cursor, Room};
+use crate::model::{Surroundings, Watch};
+use crate::paging::Cursor;
 use crate::review::Elsewhere;
-use crate::store::{annotations, dispatch, settings};
-use crate::{Actor, AnnotationId, Caller, DEFAULT_LIMIT, Event, ProjectId, Result, Time, json};
+use crate::store::queue::Wanted;
+use crate::store::{claims, dispatch, settings};
+use crate::{Actor, Caller, Event, ProjectId, Result, Time};
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_SETTLE: Duration = Duration::from_secs(10);
 /// A steady stream of edits is handed over this long after its first quiet period would have ended.
 const MAX_BURST: Duration = Duration::from_secs(1);
-const PAUSED_HINT: &str = "The user has paused this project to review its edits. Leave them alone; a watch returns \
-    them once the user resumes.";
+const MORE_HINT: &str = "More edits wait. When these are done, call watch_edits again.";
 
 #[derive(Debug, Clone)]
 pub enum WatchFrom {
-    /// What is open, not another agent's, and new to this agent's watches.
+    /// What is open, not another agent's, and new to this agent's watches or free to claim.
     Unseen,
     Cursor(String),
     Since(Time),
@@ -50,26 +49,19 @@ pub struct WatchRequest {
     pub claim: bool,
 }
 
-/// The queue positions that an agent's watches have returned.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Seen {
-    /// Everything open up to here has been returned, so it need not be listed or scanned.
-    floor: i64,
-    above: BTreeSet<i64>,
-}
-
 /// One look at the queue.
 struct Look {
-    found: Vec<(i64, Watched)>,
-    cursor: i64,
-    seen_floor: i64,
+    /// One more than a page holds, if there are that many.
+    found: Vec<Found>,
+    count: u32,
+    last_position: i64,
     surroundings: Surroundings,
-    /// Why the user keeps the project's work from this watch.
-    held_back: Option<String>,
+    /// The user keeps the project's work from this watch.
+    is_held_back: bool,
 }
 
 impl Queue {
-    /// Dropping the future cancels the watch, and then nothing counts as seen.
+    /// Dropping the future cancels the watch. [`Queue::take_back`] then undoes what it has delivered.
     pub async fn watch(&self, caller: &Caller, request: WatchRequest) -> Result<Watch> {
         let mut events = self.context.events.subscribe();
         let timeout = request.timeout.min(MAX_TIMEOUT).saturating_sub(request.waited);
@@ -84,9 +76,7 @@ impl Queue {
         };
         let (mut is_last_look, mut listening) = (timeout.is_zero(), None);
         loop {
-            let look = self.look_and_take(caller, &view, &request).await?;
-            let is_held_back = look.held_back.is_some();
-            let watch = deliver(caller, project, &request.from, look);
+            let (watch, is_held_back) = self.take_page(caller, &view, &request).await?;
             if !watch.timed_out {
                 return Ok(watch);
             }
@@ -113,26 +103,90 @@ impl Queue {
         }
     }
 
-    async fn look_and_take(&self, caller: &Caller, view: &View, request: &WatchRequest) -> Result<Look> {
+    /// What can be handed over now, and whether the user holds the rest back.
+    async fn take_page(&self, caller: &Caller, view: &View, request: &WatchRequest) -> Result<(Watch, bool)> {
         let deadline = Instant::now() + DISK_TIMEOUT;
         loop {
-            let (queue, asking, view, wanted) = (self.clone(), caller.clone(), view.clone(), request.clone());
-            let looking = self.baselines.read_after(deadline, move |db, due| {
-                look(db, &asking, &view, &wanted, queue.held_back(db, &asking, &view.project.id)?, due)
-            });
-            let mut look = looking.await?;
-            if !request.claim || look.found.is_empty() {
-                return Ok(look);
+            let (queue, asking, own_view, wanted) =
+                (self.clone(), caller.clone(), view.clone(), request.clone());
+            let looking = self
+                .baselines
+                .read_after(deadline, move |db, due| queue.look(db, &asking, &own_view, &wanted, due));
+            let Look { found, count, last_position, mut surroundings, is_held_back } = looking.await?;
+
+            let room = if is_held_back { WatchRoom::none() } else { WatchRoom::beside(&surroundings) };
+            let (page, left_at) = self.fill_page(caller, found, room, request.claim, deadline).await?;
+            let has_candidates = !page.is_empty();
+            let more = if is_held_back { 0 } else { count - page.len() as u32 };
+            let annotations = self.deliver(caller, &view.project.id, page, request, left_at).await?;
+            // Others have won them all, and more may wait behind them.
+            if has_candidates && annotations.is_empty() {
+                continue;
             }
-            let room = Room::on_page(DEFAULT_LIMIT, json::size(&look.surroundings));
-            if let Some(left_at) = self.take(caller, &mut look.found, room, deadline).await? {
-                look.cursor = left_at - 1;
+            let more = left_at.map_or(0, |_| more);
+            if more > 0 {
+                surroundings.hint = Some(MORE_HINT.to_owned());
             }
-            // If others have won them all, more may wait behind them.
-            if !look.found.is_empty() {
-                return Ok(look);
-            }
+            let cursor = Cursor::Watch.write([left_at.map_or(last_position, |position| position - 1)]);
+            let watch = Watch {
+                timed_out: annotations.is_empty(),
+                annotations,
+                cursor,
+                more: (more > 0).then_some(more),
+                surroundings,
+            };
+            return Ok((watch, is_held_back));
         }
+    }
+
+    fn look(
+        &self,
+        db: &Connection,
+        caller: &Caller,
+        view: &View,
+        request: &WatchRequest,
+        due: &mut Due,
+    ) -> Result<Look> {
+        let last_position = settings::last_queue_position(db)?;
+        let (mut after_position, mut since, mut new_to) = (0, None, None);
+        match &request.from {
+            WatchFrom::Unseen => new_to = caller.agent_id(),
+            WatchFrom::Since(time) => since = Some(*time),
+            WatchFrom::Cursor(cursor) => [after_position] = Cursor::Watch.read(cursor)?,
+        }
+        // It is from a store that has since been replaced; waiting for it would skip new edits.
+        if after_position > last_position {
+            return Err(Cursor::unknown());
+        }
+        let mut other_holders = Vec::new();
+        if request.claim || matches!(request.from, WatchFrom::Unseen) {
+            other_holders
+                .extend(claims::holders_in(db, &view.project.id)?.into_iter().map(|(holder, _)| holder));
+            other_holders
+                .retain(|holder| Some(holder) != caller.agent_id() && self.agents.is_present(holder));
+        }
+        let (project, session) = (&view.project.id, view.session.as_ref());
+        let wanted = Wanted {
+            project,
+            session,
+            after_position,
+            since,
+            new_to,
+            other_holders: &other_holders,
+            is_claiming: request.claim,
+        };
+
+        let annotations = wanted.first(db, MAX_WATCHED + 1)?;
+        let count =
+            if annotations.len() > MAX_WATCHED { wanted.count(db)? } else { annotations.len() as u32 };
+        annotations.iter().take(MAX_WATCHED).for_each(|annotation| due.note(annotation));
+        Ok(Look {
+            found: annotations.into_iter().map(|annotation| Found::of(caller, annotation)).collect(),
+            count,
+            last_position,
+            surroundings: Elsewhere::than(db, &view.project)?.without_hint(),
+            is_held_back: self.held_back(db, caller, project)?.is_some(),
+        })
     }
 
     fn watcher(&self, caller: &Caller, project: &ProjectId) -> Option<Listener> {
@@ -147,6 +201,7 @@ impl Queue {
         })
     }
 
+    /// Why the user keeps the project's work from this watch.
     fn held_back(&self, db: &Connection, caller: &Caller, project: &ProjectId) -> Result<Option<String>> {
         let dispatch = dispatch::get(db, project)?;
         Ok(match &caller.actor {
@@ -159,91 +214,4 @@ impl Queue {
             _ => None,
         })
     }
-}
-
-fn look(
-    db: &Connection,
-    caller: &Caller,
-    view: &View,
-    WatchRequest { from, claim, .. }: &WatchRequest,
-    held_back: Option<String>,
-    due: &mut Due,
-) -> Result<Look> {
-    let end = settings::last_queue_position(db)?;
-    let agent = match (from, &caller.actor) {
-        (WatchFrom::Unseen, Actor::Agent(agent)) => Some(agent),
-        _ => None,
-    };
-    let seen = agent.and_then(|agent| agent.seen.lock().get(&view.project.id).cloned()).unwrap_or_default();
-    let after = match from {
-        WatchFrom::Cursor(cursor) => match Cursor::Watch.read(cursor)? {
-            // It is from a store that has since been replaced; waiting for it would skip new edits.
-            [position] if position > end => return Err(Cursor::unknown()),
-            [position] => position,
-        },
-        WatchFrom::Unseen | WatchFrom::Since(_) => seen.floor,
-    };
-    let surroundings = Elsewhere::than(db, &view.project)?.without_hint();
-    let mut room = Room::on_page(DEFAULT_LIMIT, json::size(&surroundings));
-    let mut look = Look { found: Vec::new(), cursor: end, seen_floor: end, surroundings, held_back };
-    let skips_others = *claim || matches!(from, WatchFrom::Unseen);
-    annotations::scan_queue(db, &view.project.id, after, |annotation| {
-        let position = annotation.queue_position;
-        if seen.above.contains(&position)
-            || agent.is_some_and(|agent| agent.memo.contains(&mark(&annotation.id, position)))
-        {
-            return Ok(Continue(()));
-        }
-        look.seen_floor = look.seen_floor.min(position - 1);
-        let is_wanted = view.session.as_ref().is_none_or(|session| *session == annotation.session_id)
-            && !(skips_others && caller.other_holder(&annotation).is_some())
-            && match from {
-                WatchFrom::Since(time) => annotation.queued_at > *time,
-                WatchFrom::Unseen | WatchFrom::Cursor(_) => true,
-            };
-        if is_wanted {
-            due.note(&annotation);
-            let summary = caller.summarise(annotation);
-            if look.held_back.is_some() || !room.take_summary(&summary) {
-                look.cursor = position - 1;
-                return Ok(Break(()));
-            }
-            look.found.push((position, Watched { summary, work: Default::default() }));
-        }
-        Ok(Continue(()))
-    })?;
-    Ok(look)
-}
-
-/// Marks what was found as seen. It does not await, so a cancelled watch marks nothing.
-fn deliver(caller: &Caller, project: &ProjectId, from: &WatchFrom, mut look: Look) -> Watch {
-    if let Actor::Agent(agent) = &caller.actor {
-        let mut by_project = agent.seen.lock();
-        let seen = by_project.entry(project.clone()).or_default();
-        let only_unseen = matches!(from, WatchFrom::Unseen);
-        // Another watch of the same agent may have returned some of them since the look.
-        look.found
-            .retain(|(position, _)| (*position > seen.floor && seen.above.insert(*position)) || !only_unseen);
-        if only_unseen {
-            seen.floor = seen.floor.max(look.seen_floor);
-            seen.above = seen.above.split_off(&(seen.floor + 1));
-        }
-    }
-    Watch {
-        timed_out: look.found.is_empty(),
-        memo: look
-            .found
-            .iter()
-            .map(|(position, found)| mark(&found.summary.id, *position))
-            .collect::<Vec<_>>()
-            .join(" "),
-        annotations: look.found.into_iter().map(|(_, watched)| watched).collect(),
-        cursor: Cursor::Watch.write([look.cursor]),
-        surroundings: look.surroundings,
-    }
-}
-
-/// With the id, because a store that has been replaced counts its positions anew.
-fn mark(id: &AnnotationId, position: i64) -> String {
-    format!("{id}@{position}")
 }

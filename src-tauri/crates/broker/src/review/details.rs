@@ -3,19 +3,25 @@ use serde_json::Map;
 use tokio::time::{Instant, timeout_at};
 
 use super::Review;
+use super::replies_given::ReplyGiven;
 use crate::machine::disk::DISK_TIMEOUT;
 use crate::model::{Details, Resolution, SourceContext, Summary};
 use crate::render::markdown::Section;
 use crate::render::summary;
 use crate::source_query::SourceQuery;
-use crate::store::{annotations, history, projects, replies, resolutions, snapshots};
+use crate::store::{annotations, dispatch, history, projects, replies, resolutions, snapshots};
 use crate::verify::Roots;
 use crate::{Caller, Result};
 
 impl Review {
     /// Everything about one annotation, whole.
     pub async fn details(&self, caller: &Caller, id: String) -> Result<Details> {
-        self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await
+        let (asking, own_id) = (caller.clone(), id.clone());
+        // Read first, so that a reply which comes meanwhile does not count as given.
+        let annotation = self.context.store.read(move |db| asking.annotation(db, &own_id)).await?;
+        let details = self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await?;
+        self.note_replies_given(caller, ReplyGiven::of(&annotation).into_iter().collect()).await;
+        Ok(details)
     }
 
     /// What the project's files have not said by `deadline` is left out.
@@ -66,6 +72,7 @@ impl Review {
                 evidence: resolutions::evidence(db, annotation.number)?,
                 sent_again_at: annotation.sent_again_at,
                 extra: extra.filter(|extra| !extra.is_empty()),
+                paused: dispatch::get(db, &annotation.project_id)?.is_paused.then_some(true),
                 truncated: None,
             };
             Ok((details, source, snapshot))

@@ -5,14 +5,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use rusqlite::Connection;
 use tokio::time::Instant;
 
-use super::{Elsewhere, Review};
-use crate::caller::MISPLACED_WARNING;
+use super::{Elsewhere, ReplyGiven, Review};
+use crate::caller::{MISPLACED_WARNING, PAUSED_HINT};
 use crate::machine::disk::DISK_TIMEOUT;
-use crate::model::{Author, Export, List};
+use crate::model::{Author, Export, List, Surroundings};
 use crate::paging::Cursor;
 use crate::render::markdown::{self, Section};
 use crate::store::annotations::{self, Annotation};
-use crate::store::replies;
+use crate::store::{dispatch, replies};
 use crate::{Caller, Filter, Paging, Result, json};
 
 impl Review {
@@ -24,20 +24,23 @@ impl Review {
         paging: Paging,
     ) -> Result<List> {
         let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
-        let caller = caller.clone();
+        let (asking, caller) = (caller, caller.clone());
         let list = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
             let view = caller.view(db, session.as_deref())?;
             let elsewhere = Elsewhere::than(db, &view.project)?;
+            let is_paused = dispatch::get(db, &view.project.id)?.is_paused;
+            let hint = is_paused.then(|| PAUSED_HINT.to_owned());
             let mut list = List {
                 project: view.project.to_name(),
                 annotations: Vec::new(),
                 next_cursor: None,
-                surroundings: elsewhere.without_hint(),
+                paused: is_paused.then_some(true),
+                surroundings: Surroundings { hint, ..elsewhere.without_hint() },
             };
             let mut room = paging.room(json::size(&list));
-            let mut last = after;
+            let (mut last, mut given) = (after, Vec::new());
             annotations::scan(db, &view.project.id, view.session.as_ref(), &filter, after, |annotation| {
-                let number = annotation.number;
+                let (number, reply) = (annotation.number, ReplyGiven::in_summary(&annotation));
                 due.note(&annotation);
                 let summary = caller.summarise(annotation);
                 if !room.take_summary(&summary) {
@@ -45,15 +48,18 @@ impl Review {
                     return Ok(Break(()));
                 }
                 list.annotations.push(summary);
+                given.extend(reply);
                 last = number;
                 Ok(Continue(()))
             })?;
-            if list.annotations.is_empty() {
+            if list.annotations.is_empty() && !is_paused {
                 list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
             }
-            Ok(list)
+            Ok((list, given))
         });
-        list.await
+        let (list, given) = list.await?;
+        self.note_replies_given(asking, given).await;
+        Ok(list)
     }
 
     /// All open annotations as one Markdown document; its pages join up to the whole.
@@ -61,10 +67,14 @@ impl Review {
         // The cursor also counts the moves so far, which keeps their ids unique across pages.
         let [after, earlier_moves] =
             paging.cursor().map_or(Ok([0, 0]), |cursor| Cursor::Export.read(cursor))?;
-        let caller = caller.clone();
+        let (asking, caller) = (caller, caller.clone());
         let export = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
             let view = caller.view(db, session.as_deref())?;
-            let markdown = if after == 0 { markdown::preface(&view.project.name) } else { String::new() };
+            let mut markdown = if after == 0 { markdown::preface(&view.project.name) } else { String::new() };
+            if after == 0 && dispatch::get(db, &view.project.id)?.is_paused {
+                markdown += &format!("{PAUSED_HINT}\n\n");
+            }
+            let mut given = Vec::new();
             let mut export = Export { markdown, next_cursor: None };
             let mut room = paging.room(json::size(&export));
             let section_bytes = room.bytes;
@@ -82,6 +92,7 @@ impl Review {
                     return Ok(Break(()));
                 }
                 export.markdown += &text;
+                given.extend(ReplyGiven::in_summary(&annotation));
                 last = annotation.number;
                 moves = moves.saturating_add(content.move_intent.is_some().into());
                 Ok(Continue(()))
@@ -90,9 +101,11 @@ impl Review {
                 let hint = Elsewhere::than(db, &view.project)?.hint(db, &view.project)?;
                 export.markdown = format!("# No open annotations\n\n```text\n{hint}\n```\n");
             }
-            Ok(export)
+            Ok((export, given))
         });
-        export.await
+        let (export, given) = export.await?;
+        self.note_replies_given(asking, given).await;
+        Ok(export)
     }
 }
 

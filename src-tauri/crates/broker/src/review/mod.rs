@@ -6,8 +6,10 @@ mod lists;
 mod outline;
 mod overview;
 mod prune;
+mod replies_given;
 
 pub(crate) use elsewhere::Elsewhere;
+pub(crate) use replies_given::ReplyGiven;
 
 use crate::agents::{AgentStatus, Agents};
 use crate::baselines::Baselines;

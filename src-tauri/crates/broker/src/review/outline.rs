@@ -153,7 +153,7 @@ fn row(db: &Connection, user: &Caller, annotation: Annotation) -> Result<Row> {
     let resolution =
         resolutions::get(db, annotation.number)?.filter(|_| annotation.status == Status::Resolved);
     Ok(Row {
-        claimed_by: user.other_holder(&annotation),
+        claimed_by: user.other_holder(&annotation).filter(|_| !annotation.awaits_answer),
         id: annotation.id,
         status: annotation.status,
         created_at: annotation.created_at,
@@ -165,6 +165,7 @@ fn row(db: &Connection, user: &Caller, annotation: Annotation) -> Result<Row> {
         is_from_source: resolution.as_ref().is_some_and(|resolution| resolution.evidence.observed.is_none()),
         message: resolution.and_then(|resolution| Some(clip(&resolution.message?, MESSAGE_CHARS))),
         question: annotation.last_reply.filter(|_| annotation.awaits_answer).map(|question| question.text),
+        is_stuck: annotation.is_stuck,
         sent_again: annotation.sent_again_at.is_some(),
         superseded: annotation.superseded_by.is_some(),
         misplaced: annotation.misplaced,

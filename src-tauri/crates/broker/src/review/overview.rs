@@ -4,7 +4,7 @@ use super::Review;
 use crate::model::{Attendance, ConnectedAgent, Overview, ProjectOverview, Projects, UnlinkedPage};
 use crate::render::glance;
 use crate::store::projects::{self, Project};
-use crate::store::{sessions, shelves};
+use crate::store::{claims, sessions};
 use crate::{Caller, Origin, Result};
 
 impl Review {
@@ -28,7 +28,7 @@ impl Review {
         let (refused, allowed) = self.origins.by_name();
         let overview = self.context.store.read(move |db| {
             let known = projects::with_sessions(db)?;
-            let holders = if agents.is_empty() { Vec::new() } else { shelves::claim_holders(db)? };
+            let holders = if agents.is_empty() { Vec::new() } else { claims::holders(db)? };
             let agents = agents.iter().map(|agent| {
                 let project = agent.project().map(|id| projects::get(db, &id)).transpose()?;
                 let working = holders.contains(&agent.id);

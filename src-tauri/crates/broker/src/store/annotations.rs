@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use rusqlite::{Connection, Params, Row, params};
 
 use super::history::{self, By};
-use super::{Change, Sql, replies, resolutions, settings};
+use super::{Change, Sql, deliveries, replies, resolutions, settings};
 use crate::intake::resend::Subject;
 use crate::model::{Content, Kind, Message, Status, Verdict};
 use crate::render::summary::Brief;
@@ -22,7 +22,6 @@ pub(crate) struct Annotation {
     pub created_at: Time,
     /// Its place in the order of becoming new work, which it may do several times.
     pub queue_position: i64,
-    pub queued_at: Time,
     pub brief: Brief,
     pub misplaced: bool,
     /// Who acknowledged it last. It counts only while the status is `acknowledged`.
@@ -43,22 +42,32 @@ pub(crate) struct Annotation {
     pub scan: Option<i64>,
     /// Reading its source has crashed a broker.
     pub is_unreadable: bool,
+    /// The user's latest reply, or 0.
+    pub user_turn: i64,
+    /// Agents have left it undone, and it wakes no more of them until the user acts.
+    pub is_stuck: bool,
 }
 
 macro_rules! select {
     ($rest:literal) => {
         concat!(
-            "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, queued_at, brief,
+            "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, brief,
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
              superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses, scan,
-             is_unreadable FROM annotations ",
+             is_unreadable, user_turn, is_stuck FROM annotations ",
             $rest
         )
     };
 }
+pub(super) use select;
 
 impl Annotation {
-    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+    /// The agent whose claim it is, connected or not.
+    pub fn holder(&self) -> Option<&AgentId> {
+        self.claim.as_ref().filter(|_| self.status == Status::Acknowledged).map(|(holder, _)| holder)
+    }
+
+    pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         Ok(Self {
             number: row.get(0)?,
             id: row.get(1)?,
@@ -68,22 +77,23 @@ impl Annotation {
             status: row.get(5)?,
             created_at: row.get(6)?,
             queue_position: row.get(7)?,
-            queued_at: row.get(8)?,
-            brief: row.get(9)?,
-            misplaced: row.get(10)?,
-            claim: Option::zip(row.get(11)?, row.get(12)?),
-            bootstraps: [row.get(13)?, row.get(14)?],
-            sent_again_at: row.get(15)?,
-            follows: row.get(16)?,
-            superseded_by: row.get(17)?,
-            is_snapshot_due: row.get(18)?,
-            verdict: row.get(19)?,
-            last_reply: row.get(20)?,
-            awaits_answer: row.get(21)?,
-            closed_at: row.get(22)?,
-            lapses: row.get(23)?,
-            scan: row.get(24)?,
-            is_unreadable: row.get(25)?,
+            brief: row.get(8)?,
+            misplaced: row.get(9)?,
+            claim: Option::zip(row.get(10)?, row.get(11)?),
+            bootstraps: [row.get(12)?, row.get(13)?],
+            sent_again_at: row.get(14)?,
+            follows: row.get(15)?,
+            superseded_by: row.get(16)?,
+            is_snapshot_due: row.get(17)?,
+            verdict: row.get(18)?,
+            last_reply: row.get(19)?,
+            awaits_answer: row.get(20)?,
+            closed_at: row.get(21)?,
+            lapses: row.get(22)?,
+            scan: row.get(23)?,
+            is_unreadable: row.get(24)?,
+            user_turn: row.get(25)?,
+            is_stuck: row.get(26)?,
         })
     }
 }
@@ -108,16 +118,13 @@ pub(crate) fn of_session(db: &Connection, session: &SessionId) -> Result<Vec<Ann
     db.all(select!("WHERE session_id = ? ORDER BY number"), [session], Annotation::read)
 }
 
-pub(crate) fn newest_on(
-    db: &Connection,
-    session: &SessionId,
-    subject: &Subject,
-) -> Result<Option<Annotation>> {
+/// A few, the newest first.
+pub(crate) fn newest_on(db: &Connection, session: &SessionId, subject: &Subject) -> Result<Vec<Annotation>> {
     let sql = select!(
         "WHERE session_id = ?1 AND subject = ?2 AND coalesce(original_text = ?3, TRUE)
-         AND coalesce(page = ?4, TRUE) ORDER BY number DESC LIMIT 1"
+         AND coalesce(page = ?4, TRUE) ORDER BY number DESC LIMIT 4"
     );
-    db.first(sql, params![session, subject.element, subject.original_text, subject.page], Annotation::read)
+    db.all(sql, params![session, subject.element, subject.words, subject.page], Annotation::read)
 }
 
 pub(crate) fn with_snapshot_due(db: &Connection, project: &ProjectId, limit: u32) -> Result<Vec<Annotation>> {
@@ -161,13 +168,6 @@ pub(crate) fn taken_later_on_subject(
 
 pub(crate) fn set_unreadable(db: &Connection, id: &AnnotationId) -> Result<()> {
     db.run("UPDATE annotations SET is_unreadable = TRUE WHERE id = ?", [id]).map(drop)
-}
-
-pub(crate) fn claimed_by(db: &Connection, agent: &AgentId) -> Result<Vec<Annotation>> {
-    let sql = select!(
-        "INDEXED BY annotations_claimed WHERE status = 'acknowledged' AND claim_agent = ? ORDER BY number"
-    );
-    db.all(sql, [agent], Annotation::read)
 }
 
 pub(crate) fn awaiting_answer(db: &Connection, session: &SessionId, limit: u32) -> Result<Vec<Annotation>> {
@@ -215,17 +215,6 @@ pub(crate) fn scan(
         select!("")
     );
     visit_rows(db, &sql, params![project, after, session, filter.status, filter.kind], visit)
-}
-
-/// Visits a project's open annotations in queue order, from just past the position `after`.
-pub(crate) fn scan_queue(
-    db: &Connection,
-    project: &ProjectId,
-    after: i64,
-    visit: impl FnMut(Annotation) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let sql = select!("WHERE project_id = ? AND is_open AND queue_position > ? ORDER BY queue_position");
-    visit_rows(db, sql, params![project, after], visit)
 }
 
 fn visit_rows(
@@ -291,7 +280,7 @@ pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<Ann
             brief,
             new.misplaced,
             subject.element,
-            subject.original_text,
+            subject.words,
             new.bootstrap,
             new.follows,
             subject.page
@@ -312,33 +301,27 @@ pub(crate) fn set_status(
     note: Option<&str>,
 ) -> Result<()> {
     let (db, number) = (change.db, annotation.number);
-    db.run("UPDATE annotations SET status = ? WHERE number = ?", params![status, number])?;
+    db.run("UPDATE annotations SET status = ?, is_stuck = FALSE WHERE number = ?", params![status, number])?;
     match status {
         Status::Acknowledged => {
-            let sql = "UPDATE annotations SET claim_agent = ?, claim_name = ? WHERE number = ?";
-            db.run(sql, params![by.agent, by.name, number])?;
+            let sql =
+                "UPDATE annotations SET claim_agent = ?, claim_name = ?, claimed_at = ? WHERE number = ?";
+            db.run(sql, params![by.agent, by.name, change.now, number])?;
         }
         Status::Pending => reopen(change, annotation)?,
         Status::Resolved | Status::Dismissed => {
             let sql = "UPDATE annotations SET closed_at = ?, awaits_answer = FALSE WHERE number = ?";
             db.run(sql, params![by.agent.as_ref().map(|_| change.now), number])?;
+            deliveries::forget(db, number)?;
         }
     }
     history::record(change, number, status, by, note)
 }
 
-/// Gives it back to the queue, because the agent that took it has gone.
-pub(crate) fn lapse(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
-    set_status(change, annotation, Status::Pending, &By::redline(), Some("its agent has gone"))?;
-    let sql = "UPDATE annotations SET lapses = ? WHERE number = ?";
-    change.db.run(sql, params![annotation.lapses + 1, annotation.number]).map(drop)
-}
-
 /// Puts back the status that a dismissal replaced. A claim stays its holder's.
 pub(crate) fn restore(change: &Change<'_>, annotation: &Annotation, status: Status) -> Result<()> {
-    change
-        .db
-        .run("UPDATE annotations SET status = ? WHERE number = ?", params![status, annotation.number])?;
+    let sql = "UPDATE annotations SET status = ?, claimed_at = ? WHERE number = ?";
+    change.db.run(sql, params![status, change.now, annotation.number])?;
     // Watches have passed over it while it was closed.
     if status.is_open() {
         reopen(change, annotation)?;
@@ -408,6 +391,6 @@ pub(crate) fn set_content(db: &Connection, annotation: &Annotation, content: &Co
 
 pub(crate) fn requeue(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
     let position = settings::next_queue_position(change.db)?;
-    let sql = "UPDATE annotations SET queue_position = ?, queued_at = ?, lapses = 0 WHERE number = ?";
+    let sql = "UPDATE annotations SET queue_position = ?, queued_at = ?, lapses = 0, is_stuck = FALSE WHERE number = ?";
     change.db.run(sql, params![position, change.now, annotation.number]).map(drop)
 }

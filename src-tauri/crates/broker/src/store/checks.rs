@@ -65,3 +65,9 @@ pub(crate) fn for_app_of(db: &Connection, session: &Session, limit: u32) -> Resu
     let Session { home, browser, .. } = session;
     db.all(sql, params![home.project_id, browser.origin, home.folder_text(), limit], DueCheck::read)
 }
+
+pub(crate) fn awaits_merge(db: &Connection, annotation: i64) -> Result<bool> {
+    db.one("SELECT count(*) FROM checks WHERE annotation = ? AND awaits_merge", [annotation], |row| {
+        row.get(0)
+    })
+}

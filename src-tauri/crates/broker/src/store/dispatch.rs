@@ -65,13 +65,20 @@ pub(crate) fn release(db: &Connection, key: &str) -> Result<Vec<ProjectId>> {
     db.all("UPDATE dispatch SET woken = NULL WHERE woken = ? RETURNING project_id", [key], |row| row.get(0))
 }
 
-/// How many pending annotations after that queue position may wake an agent.
-pub(crate) fn unannounced(db: &Connection, project: &ProjectId, after: i64) -> Result<u32> {
-    // One that seems to be another project's wakes nobody, until the user has answered for it.
-    let sql = "SELECT count(*) FROM annotations INDEXED BY annotations_queue
-               WHERE project_id = ? AND is_open AND queue_position > ? AND status = 'pending' AND lapses < 2
-               AND (NOT misplaced OR last_reply IS NOT NULL AND NOT awaits_answer)";
-    db.one(sql, params![project, after], |row| row.get(0))
+/// Returns the projects that agents woken at `time` or before have kept.
+pub(crate) fn release_woken_by(db: &Connection, time: Time) -> Result<Vec<ProjectId>> {
+    let sql =
+        "UPDATE dispatch SET woken = NULL WHERE woken IS NOT NULL AND woken_at <= ? RETURNING project_id";
+    db.all(sql, [time], |row| row.get(0))
+}
+
+pub(crate) fn oldest_wake(db: &Connection) -> Result<Option<Time>> {
+    db.one("SELECT min(woken_at) FROM dispatch WHERE woken IS NOT NULL", [], |row| row.get(0))
+}
+
+/// Lets the work from that queue position on wake an agent, though it may have done so before.
+pub(crate) fn announce_again_from(db: &Connection, project: &ProjectId, position: i64) -> Result<()> {
+    update(db, "announced = min(announced, ?2 - 1)", params![project, position])
 }
 
 /// The first of `values` is the project.

@@ -8,7 +8,7 @@ use crate::model::Message;
 use crate::text::clip;
 
 /// What a summary or a row shows of it.
-const SHOWN_CHARS: usize = 240;
+pub(crate) const SHOWN_CHARS: usize = 240;
 
 pub(crate) fn add(db: &Connection, annotation: i64, message: &Message) -> Result<()> {
     db.run(
@@ -17,7 +17,10 @@ pub(crate) fn add(db: &Connection, annotation: i64, message: &Message) -> Result
         params![annotation, message.author, message.text, message.at],
     )?;
     let shown = Message { text: clip(&message.text, SHOWN_CHARS), ..message.clone() };
-    db.run("UPDATE annotations SET last_reply = ? WHERE number = ?", params![shown, annotation]).map(drop)
+    let sql = "UPDATE annotations SET last_reply = ?1, user_turn = (
+                   SELECT coalesce(max(turn), 0) FROM replies WHERE annotation = ?2 AND author = 'user'
+               ) WHERE number = ?2";
+    db.run(sql, params![shown, annotation]).map(drop)
 }
 
 pub(crate) fn of(db: &Connection, annotation: i64) -> Result<Vec<Message>> {

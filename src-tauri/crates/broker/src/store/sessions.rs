@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{Change, Sql};
 use crate::machine::detect::FoundBy;
-use crate::model::{Page, SessionOverview};
+use crate::model::{ReportedPage, SessionOverview};
 use crate::{ProjectId, Result, SessionId, ids};
 
 const SESSIONS_LISTED: u32 = 50;
@@ -149,11 +149,11 @@ pub(crate) fn touch(change: &Change<'_>, id: &SessionId) -> Result<()> {
     change.db.run("UPDATE sessions SET last_seen_at = ? WHERE id = ?", params![change.now, id]).map(drop)
 }
 
-pub(crate) fn page(db: &Connection, id: &SessionId) -> Result<Option<Page>> {
+pub(crate) fn page(db: &Connection, id: &SessionId) -> Result<Option<ReportedPage>> {
     db.one("SELECT page FROM sessions WHERE id = ?", [id], |row| row.get(0))
 }
 
-pub(crate) fn set_page(db: &Connection, id: &SessionId, page: &Page) -> Result<()> {
+pub(crate) fn set_page(db: &Connection, id: &SessionId, page: &ReportedPage) -> Result<()> {
     db.run("UPDATE sessions SET page = ?1 WHERE id = ?2 AND page IS NOT ?1", params![page, id]).map(drop)
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::machine::detect::FoundBy;
 use crate::model::{
-    Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Page, Pin, Status, Verdict,
+    Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Pin, ReportedPage, Status, Verdict,
 };
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, SessionId, Time, json};
@@ -45,7 +45,7 @@ columns!(
 
 // The parser's own message may quote page text, which must stay out of the log.
 columns!(
-    Brief, Content, Diffs, Evidence, Message, Page, Pin;
+    Brief, Content, Diffs, Evidence, Message, Pin, ReportedPage;
     |record| json::to_text(record);
     |column| serde_json::from_str(column.as_str()?).map_err(|_| FromSqlError::InvalidType)
 );

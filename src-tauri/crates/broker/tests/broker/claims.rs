@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use redline_broker::model::Status;
+use redline_broker::model::{AgentState, Status};
 use redline_broker::{Action, Actor, Event};
 
 use crate::support::*;
@@ -8,7 +8,7 @@ use crate::support::*;
 const MINUTE: Duration = Duration::from_secs(60);
 
 #[tokio::test]
-async fn a_gone_agents_claim_lapses_after_two_minutes_and_a_present_ones_never() {
+async fn a_gone_agents_claim_lapses_after_two_minutes_and_a_present_ones_stays() {
     let world = World::new();
     let page = world.page("shop").await;
     tokio::spawn(world.broker().queue().clone().maintain());
@@ -53,9 +53,38 @@ async fn a_claim_from_before_a_restart_lapses_too() {
     world.restart();
     let mut events = world.broker().subscribe();
     tokio::spawn(world.broker().queue().clone().maintain());
+    assert_eq!(events.recv().await.unwrap(), Event::AgentLeft);
     while events.is_empty() {
         pass(MINUTE).await;
     }
     assert_eq!(events.recv().await.unwrap(), Event::Queued(page.project_id));
     assert_eq!(world.details(&id).await.summary.status, Status::Pending);
+}
+
+#[tokio::test]
+async fn a_claim_runs_out_after_fifteen_minutes_in_which_its_agent_closes_nothing() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let connection = world.connect("slow");
+    let agent = world.caller(Actor::Agent(connection.agent()), &page).await;
+    let mut ids = Vec::new();
+    for number in 0..3 {
+        ids.push(world.send(&page, &numbered_edit(number)).await);
+        world.apply(&agent, &ids[number], Action::Acknowledge).await;
+    }
+    world.apply(&agent, &ids[2], Action::Reply { message: "Which one?".to_owned() }).await;
+    world.advance(14 * MINUTE);
+    world.apply(&agent, &ids[0], DISMISS).await;
+    world.advance(15 * MINUTE);
+    let mut events = world.broker().subscribe();
+    tokio::spawn(world.broker().queue().clone().maintain());
+    while events.recv().await.unwrap() != Event::Queued(page.project_id.clone()) {}
+
+    let step = world.details(&ids[1]).await.history.pop().unwrap();
+    assert_eq!(
+        (step.status, step.note.unwrap().as_str()),
+        (Status::Pending, "its agent has closed nothing for 15 minutes")
+    );
+    assert_eq!(world.details(&ids[2]).await.summary.status, Status::Acknowledged);
+    assert_eq!(world.broker().agent_status().attendance().await.unwrap()[0].state, AgentState::Idle);
 }

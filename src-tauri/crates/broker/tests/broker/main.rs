@@ -6,6 +6,7 @@ mod changed_files;
 mod checks;
 mod claims;
 mod crash_marks;
+mod delivery;
 mod dialects;
 mod export;
 mod properties;

@@ -145,8 +145,7 @@ impl Run {
             Step::Restart => {
                 self.connections.clear();
                 self.world.restart();
-                for watcher in &mut self.watchers {
-                    watcher.seen_turns.clear();
+                for watcher in &self.watchers {
                     self.connections.push(self.world.connect(&watcher.name));
                 }
             }

@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
+
 use redline_broker::model::Status;
-use redline_broker::{Action, Actor};
+use redline_broker::{Action, Actor, Grant};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -28,7 +30,9 @@ async fn outcome(first: &Value, between: Option<Action>, second: &Value) -> Beca
         assert_eq!((old.summary.status, new.follows), (Status::Dismissed, None));
         return Superseding;
     }
-    assert_eq!(old.summary.status, status);
+    // Sending it again frees a claim.
+    let is_freed = status == Status::Acknowledged && later == earlier;
+    assert_eq!(old.summary.status, if is_freed { Status::Pending } else { status });
     match new.follows {
         _ if later == earlier => TheSame,
         Some(follows) if follows == old.summary.id => Following,
@@ -161,4 +165,78 @@ async fn resolving_a_superseded_one_names_its_successor() {
     let agent = world.caller(Actor::Agent(world.connect("agent").agent()), &page).await;
     let error = world.apply(&agent, &older, RESOLVE).await.error.unwrap();
     assert_eq!(error, format!("{older} was superseded by {newer}. Apply and resolve that one instead."));
+}
+
+async fn report(world: &World, page: &Grant, path: &str, width: u32) {
+    let body = json!({ "path": path, "viewport": { "width": width, "height": 800 }, "colorScheme": "light" });
+    world.broker().tabs().report_page(&credentials(page), body.to_string().as_bytes()).await.unwrap();
+}
+
+#[tokio::test]
+async fn two_elements_at_one_selector_are_never_merged() {
+    let on = |text: &str, html: &str| {
+        let element =
+            json!({ "tagName": "a", "domSelector": "li > a", "textPreview": text, "targetHtml": html });
+        json!({ "element": element, "changes": styles(&[("color", "red")]) })
+    };
+    let palm = on("Palm", r#"<a class="old" href="/palm">Palm</a>"#);
+    for (second, expected) in [
+        (on("Fern", r#"<a href="/palm">Fern</a>"#), Unrelated),
+        (on("Palm", r#"<a href="/fern">Palm</a>"#), Unrelated),
+        (on("PALM", r#"<a class="new" href="/palm">Palm</a>"#), TheSame),
+    ] {
+        assert_eq!(outcome(&palm, None, &second).await, expected, "{second}");
+    }
+
+    let world = World::new();
+    let page = world.page("shop").await;
+    let mut ids = BTreeSet::new();
+    for path in ["/plants", "/plants?page=2", "/plants#/pots", "/pots", "/plants?page=2"] {
+        report(&world, &page, path, 1440).await;
+        ids.insert(world.send(&page, &body(palm.clone())).await);
+    }
+    assert_eq!(ids.len(), 4);
+}
+
+#[tokio::test]
+async fn a_width_keeps_open_edits_apart_and_brings_no_closed_one_back() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let send_at = async |width| {
+        report(&world, &page, "/", width).await;
+        world.send(&page, &padding("buy", "24px")).await
+    };
+    let (desktop, phone) = (send_at(1440).await, send_at(390).await);
+    assert_ne!(desktop, phone);
+    assert_eq!(send_at(1439).await, desktop);
+    world.apply(&world.user(), &desktop, RESOLVE).await;
+    world.apply(&world.user(), &phone, DISMISS).await;
+    for width in [1439, 800, 390] {
+        assert!([&desktop, &phone].contains(&&send_at(width).await));
+    }
+}
+
+#[tokio::test]
+async fn asking_again_is_new_work_once_the_change_has_left_the_source() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let save = |text: &str| std::fs::write(world.home_of("shop").join("src/Button.jsx"), text).unwrap();
+    let agent = world.agent_in(&page).await;
+    for (number, (later, holds)) in [
+        ("// Moved.\n<button className='px-6' />\n", true),
+        ("<button className='px-4' />\n", false),
+        ("<button className='px-8' />\n", false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        save("<button className='px-4' />\n");
+        let edit = padding(&format!("buy{number}"), "24px");
+        let id = world.send(&page, &edit).await;
+        world.details(&id).await;
+        save("<button className='px-6' />\n");
+        world.resolve(&agent, &id).await;
+        save(later);
+        assert_eq!(world.send(&page, &edit).await == id, holds, "{later}");
+    }
 }

@@ -68,12 +68,20 @@ impl World {
         self.broker = Some(self.open().unwrap());
     }
 
+    pub fn now(&self) -> Time {
+        Time::from_epoch_ms(START_MS + self.elapsed_ms.load(Ordering::SeqCst)).unwrap()
+    }
+
     pub fn advance(&self, by: Duration) {
         self.elapsed_ms.fetch_add(by.as_millis() as i64, Ordering::SeqCst);
     }
 
+    pub fn home_of(&self, project: &str) -> PathBuf {
+        self.home.path().join(project)
+    }
+
     pub fn project(&self, name: &str) -> PathBuf {
-        let root = self.home.path().join(name);
+        let root = self.home_of(name);
         std::fs::create_dir_all(root.join("src")).unwrap();
         for file in ["package.json", "src/Button.jsx"] {
             std::fs::write(root.join(file), "").unwrap();
@@ -99,7 +107,7 @@ impl World {
     }
 
     pub fn connect(&self, name: &str) -> AgentConnection {
-        let connection = self.broker().agents().connect_agent(name.to_owned().into(), 1, "");
+        let connection = self.broker().agents().connect(name.to_owned().into(), 1, None);
         connection.agent().set_name(name);
         connection
     }

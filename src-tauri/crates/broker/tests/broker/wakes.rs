@@ -36,7 +36,12 @@ async fn a_lapsed_claim_wakes_once() {
         let mut events = world.broker().subscribe();
         drop(connection);
         pass(Duration::from_secs(121)).await;
-        while events.recv().await.unwrap() != Event::Queued(page.project_id.clone()) {}
+        let lapsed = if woken_for.is_some() {
+            Event::Queued(page.project_id.clone())
+        } else {
+            Event::NeedsUser(id.clone().into())
+        };
+        while events.recv().await.unwrap() != lapsed {}
         assert_eq!(wake(&world, &page, "a").await, woken_for);
     }
     world.apply(&world.user(), &id, Action::Reply { message: "Please".to_owned() }).await;

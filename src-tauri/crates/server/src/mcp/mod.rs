@@ -22,9 +22,9 @@ use redline_broker::model::CallOutcome;
 use redline_broker::{Actor, Agent, Broker, Clue};
 use redline_ipc::AgentGreeting;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult,
-    ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ContentBlock,
+    CustomRequest, CustomResult, ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation,
+    ListPromptsResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -46,8 +46,11 @@ pub(crate) async fn serve(
     writer: impl AsyncWrite + Send + Unpin + 'static,
 ) -> io::Result<()> {
     let clues = clues(&greeting);
-    let memo = greeting.memo.as_deref().unwrap_or_default();
-    let connection = broker.agents().connect_agent(greeting.agent_id.into(), greeting.pid, memo);
+    let connection = broker.agents().connect(greeting.agent_id.into(), greeting.pid, greeting.parent_pid);
+    let unanswered = greeting.waited_ms.iter().map(|(call, ms)| (call.clone(), Duration::from_millis(*ms)));
+    if let Err(error) = broker.queue().forget_unanswered(&connection.agent(), unanswered.collect()).await {
+        tracing::warn!(%error, "a lost answer still counts as delivered");
+    }
     connection.agent().set_name(&greeting.client.unwrap_or_default());
     let input_closed = CancellationToken::new();
     let reader = lines::repaired(reader, input_closed.clone());
@@ -57,7 +60,6 @@ pub(crate) async fn serve(
         clues,
         input_closed,
         stopping: CancellationToken::new(),
-        keeps_memo: greeting.memo.is_some(),
         waited_ms: greeting.waited_ms.into(),
     });
     tracing::info!(pid = greeting.pid, "agent connected");
@@ -84,7 +86,6 @@ struct Handler {
     clues: Vec<Clue>,
     input_closed: CancellationToken,
     stopping: CancellationToken,
-    keeps_memo: bool,
     waited_ms: Mutex<BTreeMap<String, u64>>,
 }
 
@@ -95,6 +96,12 @@ fn server_config() -> ServerConfig {
 }
 
 impl Handler {
+    async fn take_back(&self, call: String) {
+        if let Err(error) = self.broker.queue().take_back(&self.agent, call).await {
+            tracing::warn!(%error, "a cancelled call keeps what it took");
+        }
+    }
+
     /// A stateless client names itself on each request, a legacy one only in its handshake.
     fn note_client(&self, client: Option<Implementation>) {
         if let Some(client) = client {
@@ -110,6 +117,13 @@ impl ServerHandler for Handler {
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         self.note_client(context.peer.peer_info().map(|info| info.client_info.clone()));
+    }
+
+    /// The answer may have been on its way already, and the client drops it.
+    async fn on_cancelled(&self, cancelled: CancelledNotificationParam, _: NotificationContext<RoleServer>) {
+        if let Some(call) = cancelled.request_id {
+            self.take_back(call.to_string()).await;
+        }
     }
 
     async fn list_tools(
@@ -184,6 +198,9 @@ impl ServerHandler for Handler {
         if self.stopping.is_cancelled() && matches!(outcome, Err(Stop::Cancelled(_))) {
             // Left unanswered, the call is sent again to the next broker.
             std::future::pending::<()>().await;
+        }
+        if matches!(outcome, Err(Stop::Cancelled(_))) {
+            self.take_back(context.id.to_string()).await;
         }
         tracing::debug!(?tool, ok = outcome.is_ok(), "tool call");
         // No `structuredContent`: some clients would check it against the output schema.

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use redline_broker::json::to_value;
 use redline_broker::{Action, Error, Filter, MAX_LIMIT, Paging, fit_details};
-use redline_ipc::MEMO_KEY;
 use rmcp::RoleServer;
 use rmcp::model::{CallToolRequestParams, CallToolResult};
 use rmcp::service::RequestContext;
@@ -39,6 +38,7 @@ impl Handler {
         let (broker, given) = (&self.broker, request.arguments.as_ref());
         let caller = async || {
             let caller = self.caller(read::<InProject>(given)?.project_id, request, context).await?;
+            let caller = caller.in_call(context.id.to_string());
             match tool {
                 ToolName::GetEditDetails | ToolName::ResolveEdit => {
                     self.reading_source(caller, read::<Root>(given)?.root).await
@@ -91,12 +91,7 @@ impl Handler {
                     true => self.reading_source(caller().await?, None).await?,
                     false => caller().await?,
                 };
-                let watch = broker.queue().watch(&caller, watch).await?;
-                let mut result = CallToolResult::structured(to_value(&watch));
-                if self.keeps_memo && !watch.memo.is_empty() {
-                    result.meta.get_or_insert_default().insert(MEMO_KEY.to_owned(), watch.memo.into());
-                }
-                return Ok(result);
+                Ok(to_value(&broker.queue().watch(&caller, watch).await?))
             }
             // An agent whose own folder is unclear needs this list most, so that is no failure here.
             ToolName::ListProjects => {
