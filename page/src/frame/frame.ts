@@ -24,6 +24,8 @@ export class Frame {
   /** What the app has passed to `console.error`, where React names what a boundary has caught. */
   readonly reported: string[] = [];
   status = 0;
+  /** When the server began its answer. */
+  servedAt = Date.now();
   /** The page has reloaded or left, and would no longer be silent. */
   hasLeft = false;
   readonly #host = document.createElement("redline-check");
@@ -92,6 +94,7 @@ export class Frame {
     if (page) {
       const [entry] = frame.performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
       this.status = entry?.responseStatus ?? 0;
+      this.servedAt += entry?.responseStart ?? 0;
       this.activity.watchChanges(page);
     }
     return hasLoaded;

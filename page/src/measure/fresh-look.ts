@@ -27,6 +27,7 @@ export interface FreshLooks {
   /** The frame's size and scheme make each of the page's media queries come out as in the user's window. */
   isSameLayout: boolean;
   cachedFiles: string[];
+  servedAt: number;
 }
 
 interface Glance {
@@ -80,7 +81,12 @@ async function settle(
       const looks = glances.map(({ sight, errors }) =>
         lookOf(isElsewhere ? { is: "notShown" } : sight, outline, errors),
       );
-      return { looks, isSameLayout: hasSameLayout(page), cachedFiles: cachedFiles(page) };
+      return {
+        looks,
+        isSameLayout: hasSameLayout(page),
+        cachedFiles: cachedFiles(page),
+        servedAt: frame.servedAt,
+      };
     }
     // The page needs the processor more than this does.
     await sleep(Math.max(TICK_MS, 3 * (Date.now() - lookedAt)));

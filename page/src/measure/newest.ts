@@ -12,6 +12,8 @@ import type { Updates } from "./updates";
 const MAX_LOADS = 4;
 /** A dev server restarts when its config is saved. */
 const RESTART_MS = 1000;
+/** Next.js may serve a script while it is still writing that. */
+const CUT_SHORT = /Invalid or unexpected token|Unexpected end of|ChunkLoadError/;
 
 export async function lookAtNewest(
   scene: Scene,
@@ -33,12 +35,15 @@ export async function lookAtNewest(
     } else if (result.cachedFiles.length > 0 && !isRenewed) {
       await renew(result.cachedFiles);
       [isRenewed, obstacle] = [true, "notUpdated"];
+    } else if (load === 1 && result.looks.some(({ errors }) => errors.some((text) => CUT_SHORT.test(text)))) {
+      obstacle = "notLoaded";
     } else {
       const isMet = result.looks.every((look) => !look.failure && isAllMet(look));
       // Other saves may keep updates coming. The last load began well after this one.
-      if (load === MAX_LOADS || !updates.mayBeStale(savedAt, startedAt, isMet)) return result;
+      if (load === MAX_LOADS || !updates.mayBeStale(savedAt, { startedAt, servedAt: result.servedAt, isMet }))
+        return result;
       await updates.beforeLastLoad(savedAt);
     }
   }
-  return { looks: subjects.map(() => unable(obstacle)), isSameLayout: false, cachedFiles: [] };
+  return { looks: subjects.map(() => unable(obstacle)), isSameLayout: false, cachedFiles: [], servedAt: 0 };
 }

@@ -30,11 +30,13 @@ export class Updates {
     return Math.max(this.history.updatedAt, this.#activity.changedAt) >= savedAt;
   }
 
-  /** A load that began at `startedAt` may have been given older code than there is. */
-  mayBeStale(savedAt: number, startedAt: number, isMet: boolean): boolean {
+  /** Whether a load may have been given older code than there is. A dev server that is compiling serves late. */
+  mayBeStale(savedAt: number, load: { startedAt: number; servedAt: number; isMet: boolean }): boolean {
     const { updatedAt } = this.history;
-    if (updatedAt > startedAt) return true;
-    return !isMet && updatedAt < savedAt && startedAt < savedAt + LONGEST_WAIT_MS;
+    // Such a server has long noticed the save, and sends the user's page its update after the load's own code.
+    const hasWaited = load.startedAt >= savedAt + FIRST_WAIT_MS;
+    if (updatedAt > load.servedAt) return !(load.isMet && hasWaited);
+    return !load.isMet && updatedAt < savedAt && load.servedAt < savedAt + LONGEST_WAIT_MS;
   }
 
   async beforeFirstLoad(savedAt: number): Promise<void> {
