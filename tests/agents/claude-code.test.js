@@ -37,9 +37,18 @@ test("Claude Code is woken after /clear, each time", async (t) => {
 
 test("Claude Code listens after Esc", async (t) => {
   const user = await listening(t);
-  await user.interruptAWake();
-  await user.editIs(await user.send(), "resolved");
+  await user.interruptBothWakes();
+  await user.sendAndSeeItDone();
   await user.hasWaiters(1);
+});
+
+test("Claude Code does an edit that is sent during a turn", async (t) => {
+  const user = await listening(t);
+  const endTurn = await user.startLongTurn();
+  const id = await user.send();
+  await user.agentIs("woken");
+  endTurn();
+  await user.editIs(id, "resolved");
 });
 
 test("Claude Code leaves no waiter when it quits, and the next one gets what waits", async (t) => {

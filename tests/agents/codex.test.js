@@ -60,28 +60,37 @@ test("a Codex thread that was quit is not woken", async (t) => {
   await assertWaitsForNextThread(user, await user.send(), openAgain);
 });
 
+test("an edit sent during a turn wakes Codex when that ends", async (t) => {
+  const user = await listening(t);
+  const endTurn = await user.startLongTurn();
+  const id = await user.send();
+  await user.agentIs("idle");
+  endTurn();
+  await user.editIs(id, "resolved");
+  await user.hasWaiters(1);
+});
+
 test("an edit sent during a turn does not wake a Codex thread that is quit before the turn ends", async (t) => {
   const user = await listening(t);
-  const release = user.model.holdNext("prompt");
-  await user.type("think");
-  await user.modelHolds();
+  const endTurn = await user.startLongTurn();
   const id = await user.send();
   await user.quit();
-  release();
+  endTurn();
   await assertWaitsForNextThread(user, id, openAgain);
 });
 
 test("Codex listens after Esc, and so does the next Codex", async (t) => {
   const user = await listening(t);
-  await user.interruptAWake();
-  await user.editIs(await user.send(), "resolved");
+  await user.interruptBothWakes();
+  await user.sendAndSeeItDone();
   await user.hasWaiters(1);
 
-  await user.interruptAWake();
+  await user.interruptBothWakes();
   await user.quit();
   await openAgain(user);
-  await user.type("hello");
-  await user.editIs(await user.send(), "resolved");
+  await user.greet();
+  await user.sendAndSeeItDone();
+  await user.sees(/Apply my Redline edits/);
 });
 
 test("a Codex with no daemon is woken, but not in a thread that was cleared away", async (t) => {

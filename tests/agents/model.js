@@ -10,8 +10,6 @@ const DONE = { text: "Done" };
 export class Model {
   /** The text that began each turn. */
   prompts = [];
-  /** How many answers it is holding back. */
-  held = 0;
   #hold;
   /** The call that it has made, or that waits for its tool to be loaded. */
   #call;
@@ -28,6 +26,10 @@ export class Model {
   /** The prompts that were wakes. */
   get wakes() {
     return this.prompts.filter(isWake);
+  }
+
+  get isYetToHold() {
+    return this.#hold !== undefined;
   }
 
   /** Holds back the next answer to a `"prompt"` or a `"claim"`, until the function that it returns is called. */
@@ -69,9 +71,7 @@ export class Model {
     if (this.#hold?.step !== step) return false;
     const { released } = this.#hold;
     this.#hold = undefined;
-    this.held++;
     await released;
-    this.held--;
     return true;
   }
 

@@ -112,18 +112,31 @@ export class User {
     assert.equal(this.model.wakes.length, before + 1);
   }
 
-  /** Presses Esc once the woken agent has claimed an edit, and returns that edit's id. */
-  async interruptAWake() {
+  /** Esc gives a claimed edit back, which wakes the agent once more. After a second Esc it waits for the user. */
+  async interruptBothWakes() {
+    const before = this.model.wakes.length;
     this.model.holdNext("claim");
     const id = await this.send();
     await this.modelHolds();
+    this.model.holdNext("claim");
     await this.press("Escape");
-    await this.sees(/interrupted/i);
-    return id;
+    await this.modelHolds();
+    await this.press("Escape");
+    await this.editIs(id, "pending");
+    await this.agentIs("listening");
+    assert.equal(this.model.wakes.length, before + 2);
+  }
+
+  /** Starts a turn that lasts until the function that it returns is called. */
+  async startLongTurn() {
+    const release = this.model.holdNext("prompt");
+    await this.type("think");
+    await this.modelHolds();
+    return release;
   }
 
   modelHolds() {
-    return eventually(() => assert.ok(this.model.held > 0, this.screen()));
+    return eventually(() => assert.ok(!this.model.isYetToHold, this.screen()));
   }
 
   hasWaiters(count) {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { connectAgent } from "../support/agent.js";
 import { CodexDaemon } from "../support/codex-daemon.js";
 import { comment, edit, pageIn } from "../support/page.js";
 import { attendance, HOOKED_AGENTS, listeners, sentence, StandIn } from "../support/stand-in.js";
@@ -161,6 +162,20 @@ for (const when of ["idle", "active"]) {
     assert.equal((await next.nextEnd()).wake, WAKE);
   });
 }
+
+test("the end of a Codex thread's turn frees its own claim, and not another thread's", async (t) => {
+  const { world, root, page, start } = await shop(t);
+  const agent = await start("codex");
+  const { client } = await connectAgent(world, root, { name: "codex-mcp-client" });
+  const id = await page.send("edit", edit());
+  await client.callTool({ name: "watch_edits", arguments: { claim: true }, _meta: { sessionId: "busy" } });
+  agent.endTurn();
+  await page.send("edit", edit("other"));
+  await agent.nextEnd();
+  assert.equal((await world.json(["show", id])).status, "acknowledged");
+  agent.endTurn({ input: { session_id: "busy" } });
+  await eventually(async () => assert.equal((await world.json(["show", id])).status, "pending"));
+});
 
 test("a Codex server that cannot say whether a thread is open is not woken", async (t) => {
   const { world, page, start } = await shop(t);
