@@ -104,10 +104,16 @@ ui/dist: ui/package-lock.json ui/index.html ui/vite.config.ts $(shell find ui/sr
 	cd ui && npm run build
 	@touch $@
 
-PACKAGES := page tests tests/agents tests/corpus/apps/next tests/corpus/apps/vite ui
+PACKAGES := page tests tests/corpus/apps/next tests/corpus/apps/vite ui
 node_modules: package-lock.json
 $(addsuffix /node_modules,$(PACKAGES)): %/node_modules: %/package-lock.json
 node_modules $(addsuffix /node_modules,$(PACKAGES)):
 	@scripts/ensure node
 	cd $(@D) && npm ci
+	@touch $@
+
+# The versions are exact. There is no lock file, because `npm ci` refuses one that lacks any of OpenCode's platform packages.
+tests/agents/node_modules: tests/agents/package.json
+	@scripts/ensure node
+	cd $(@D) && npm install --no-package-lock
 	@touch $@
