@@ -88,7 +88,7 @@ impl Server {
 
         let instance =
             Instance { broker, home, port: Arc::new(port.into()), asked_to_stop: CancellationToken::new() };
-        let port_listeners = serve_http(ports, &instance.broker);
+        let port_listeners = serve_http(ports, &instance);
         let mut tasks = JoinSet::from_iter([instance.broker.agents().await_returning_agents()]);
         tasks.spawn(instance.broker.queue().clone().maintain());
         tasks.spawn(socket::serve(socket, instance.clone()));
@@ -110,9 +110,7 @@ impl Server {
     pub async fn move_to(&mut self, port: u16) -> Result<(), StartError> {
         if port != self.port() {
             let (ports, port) = listen::loopback(port).await?;
-            std::mem::replace(&mut self.port_listeners, serve_http(ports, &self.instance.broker))
-                .shutdown()
-                .await;
+            std::mem::replace(&mut self.port_listeners, serve_http(ports, &self.instance)).shutdown().await;
             self.instance.port.store(port, Ordering::Relaxed);
         }
         Ok(())
@@ -124,8 +122,8 @@ impl Server {
     }
 }
 
-fn serve_http(ports: Vec<TcpListener>, broker: &Broker) -> JoinSet<()> {
-    ports.into_iter().map(|listener| http::serve(listener, broker.clone())).collect()
+fn serve_http(ports: Vec<TcpListener>, Instance { broker, home, .. }: &Instance) -> JoinSet<()> {
+    ports.into_iter().map(|listener| http::serve(listener, broker.clone(), home.clone())).collect()
 }
 
 impl Drop for Server {

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::task::{AbortHandle, JoinSet};
 
+use super::socket_owner::Ends;
 use crate::listen::accepted;
 
 /// One more closes the oldest, so that a crowd of stalled ones shuts nobody out.
@@ -24,13 +26,18 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
     let (mut connections, mut by_age) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
     loop {
         tokio::select! {
-            (stream, _) = accepted(|| listener.accept()) => {
+            (stream, client) = accepted(|| listener.accept()) => {
+                let Ok(server) = stream.local_addr() else { continue };
                 let _ = stream.set_nodelay(true);
                 by_age.retain(|connection| !connection.is_finished());
                 if by_age.len() == MAX_CONNECTIONS {
                     by_age.pop_front().inspect(AbortHandle::abort);
                 }
-                let service = TowerToHyperService::new(router.clone());
+                let routes = TowerToHyperService::new(router.clone());
+                let service = service_fn(move |mut request| {
+                    request.extensions_mut().insert(Ends { client, server });
+                    routes.call(request)
+                });
                 let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
                 by_age.push_back(connections.spawn(connection));
             }

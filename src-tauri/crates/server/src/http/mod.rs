@@ -6,6 +6,8 @@ mod extract;
 mod guard;
 mod page;
 mod refusal;
+mod socket_owner;
+mod users;
 
 use axum::extract::State;
 use axum::http::header::{HOST, USER_AGENT};
@@ -16,6 +18,7 @@ use body::WholeBody;
 use extract::{Sender, header_text};
 use redline_broker::model::Kind;
 use redline_broker::{Broker, Grant, PROTOCOL_VERSION, Post};
+use redline_ipc::Home;
 use refusal::Refusal;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
@@ -25,18 +28,19 @@ use crate::VERSION;
 
 type Answer = Result<Json<Value>, Refusal>;
 
-pub(crate) async fn serve(listener: TcpListener, broker: Broker) {
+pub(crate) async fn serve(listener: TcpListener, broker: Broker, home: Home) {
     // A WebSocket outlives its HTTP connection's task, and must end when this port closes.
     let port_closed = CancellationToken::new();
     let _close_on_drop = port_closed.clone().drop_guard();
-    connections::serve(listener, router(broker).layer(Extension(port_closed))).await;
+    connections::serve(listener, router(broker, home).layer(Extension(port_closed))).await;
 }
 
-fn router(broker: Broker) -> Router {
+fn router(broker: Broker, home: Home) -> Router {
+    let own_user_only = middleware::from_fn_with_state(home, users::check_user);
     Router::new()
         .route("/v1/health", get(health))
-        .route("/v1/bootstrap", post(bootstrap))
-        .route("/v1/sessions/refresh", post(refresh))
+        .route("/v1/bootstrap", post(bootstrap).route_layer(own_user_only.clone()))
+        .route("/v1/sessions/refresh", post(refresh).route_layer(own_user_only))
         .route("/v1/annotations/edit", annotations(Kind::Edit))
         .route("/v1/annotations/comment", annotations(Kind::Comment))
         .route("/v1/client.js", get(async || page::script(page::CLIENT)))
