@@ -40,7 +40,7 @@ test("subfolders and symlinks are one project; worktrees and clones are others",
   assert.equal((await agent.call("resolve_edit", { id, projectId: feature.projectId })).ok, true);
 });
 
-test("a project keeps its id when it gains or respells a remote, but not for another remote", async (t) => {
+test("a project keeps its id whatever becomes of its remote", async (t) => {
   const world = await World.running(t);
   const shop = world.project("shop");
   const agent = await connectAgent(world, shop);
@@ -62,11 +62,15 @@ test("a project keeps its id when it gains or respells a remote, but not for ano
   );
   assert.equal(await currentId(), first);
 
-  world.git(shop, "remote", "set-url", "origin", "https://git.example/acme/blog");
-  assert.notEqual(await currentId(), first);
-  assert.deepEqual((await agent.call("get_pending_edits")).related, [
-    { projectId: first, root: shop, open: 1 },
-  ]);
+  writeFileSync(config, '[remote "origin"]\nurl = https://git.example/acme/shop\n');
+  for (const change of [
+    ["set-url", "origin", "https://git.example/team/store"],
+    ["rename", "origin", "upstream"],
+    ["remove", "upstream"],
+  ]) {
+    world.git(shop, "remote", ...change);
+    assert.equal(await currentId(), first);
+  }
 
   writeFileSync(config, '[remote "origin');
   assert.match(await agent.refusal("get_pending_edits"), /\.git\/config: it is no valid git config/);
@@ -166,7 +170,7 @@ test("a forwarded page waits unlinked, and linking brings its edits and tokens a
   assert.equal(await rootOf(world, await openPage(world, page)), null);
 });
 
-test("a forced link outranks the fingerprint, which outranks the port, which outranks a link", async (t) => {
+test("a forced link outranks the port, which outranks a link", async (t) => {
   const world = await World.running(t);
   const [served, named, linked] = ["served", "named", "linked"].map((name) => world.project(name));
   const { origin } = await world.devServer(served);
@@ -174,10 +178,110 @@ test("a forced link outranks the fingerprint, which outranks the port, which out
   await world.json(["link", origin, linked]);
   assert.deepEqual(
     [await found("/"), await found(join(named, "src")), await found(named)],
-    [served, served, named],
+    [served, served, null],
   );
   await world.json(["link", origin, linked, "--force"]);
-  assert.equal(await found(named), linked);
+  assert.deepEqual([await found("/"), await found(named)], [linked, linked]);
+});
+
+test("a page that names an unrelated project waits until the user links it", async (t) => {
+  const world = await World.running(t);
+  const [shop, blog] = [world.project("shop"), world.project("blog")];
+  const { origin } = await world.devServer(shop);
+  const page = await openPage(world, { origin, path: blog });
+  const id = await page.send("edit", edit());
+  const agent = await connectAgent(world, blog);
+  const { annotations, hint } = await agent.call("get_pending_edits");
+  assert.deepEqual(annotations, []);
+  assert.match(hint, new RegExp(`it names ${blog}, but its dev server runs in ${shop}`));
+
+  const found = async (page) => rootOf(world, await openPage(world, { ...page, path: blog }));
+  for (const other of [
+    origin.replace("localhost", "127.0.0.1"),
+    origin.replace("localhost", "blog.localhost"),
+  ]) {
+    assert.equal(await found({ origin: other }), null);
+  }
+  await world.json(["link", origin, blog]);
+  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
+  assert.equal(await found(page), blog);
+  await world.json(["link", origin, shop]);
+  assert.equal(await found(page), shop);
+});
+
+test("a page stays its dev server's after that has stopped, until another takes the port", async (t) => {
+  const world = await World.running(t);
+  const [shop, blog] = [world.project("shop"), world.project("blog")];
+  const server = await world.devServer(shop);
+  const found = async (path) => rootOf(world, await openPage(world, { ...server, path }));
+  assert.equal(await found(blog), null);
+  await server.stop();
+  await world.restart();
+  assert.deepEqual([await found(blog), await found(shop)], [null, shop]);
+  const tunnel = await world.devServer(world.home, { port: server.port, title: "ssh" });
+  assert.equal(await found(blog), blog);
+  await tunnel.stop();
+  assert.equal(await found(blog), blog);
+});
+
+test("a page may name a related project, or any if nothing says whose it is", async (t) => {
+  const world = await World.running(t);
+  const mono = world.project("mono", { "package.json": "{}", "apps/web/package.json": "{}" });
+  const [nested, blog] = [world.project("mono/vendor/ui"), world.project("blog")];
+  const [feature, clone] = [join(world.home, "feature"), join(world.home, "clone")];
+  world.git(mono, "worktree", "add", "-q", feature);
+  world.git(world.home, "clone", "-q", mono, clone);
+  for (const [cwd, title, path, expected] of [
+    [mono, "node", join(mono, "apps/web"), mono],
+    [join(mono, "apps/web"), "node", mono, mono],
+    [mono, "node", feature, feature],
+    [mono, "node", nested, nested],
+    [nested, "node", mono, mono],
+    [mono, "node", clone, null],
+    [mono, "docker-proxy", blog, blog],
+    [world.home, "node", blog, blog],
+  ]) {
+    const { origin } = await world.devServer(cwd, { title });
+    assert.equal(
+      await rootOf(world, await openPage(world, { origin, path })),
+      expected,
+      `${title} in ${cwd}`,
+    );
+  }
+
+  const { origin } = await world.devServer(world.home, { title: "docker-proxy" });
+  await world.json(["link", origin, mono]);
+  const found = async (path) => rootOf(world, await openPage(world, { origin, path }));
+  assert.deepEqual([await found("/app"), await found(feature), await found(blog)], [mono, feature, null]);
+});
+
+test("an edit whose source is in another repository says so", async (t) => {
+  const world = await World.running(t);
+  const [host, remote, nested] = ["host", "remote", "host/vendor/ui"].map((name) => world.project(name));
+  world.folder("remote/node_modules/kit", { "package.json": "{}", "Button.jsx": "" });
+  symlinkSync(remote, join(host, "linked"));
+  const [page, remoteServer] = [await pageIn(world, host), await world.devServer(remote)];
+  const agent = await connectAgent(world, host);
+  const usedHere = { callSite: { file: "src/Button.jsx", line: 1 } };
+  const cases = [
+    [`${remote}/src/Button.jsx`, remote, true],
+    [`/@fs${remote}/src/Button.jsx?t=1`, remote, true],
+    ["/[project]/../remote/src/Button.jsx", remote, true],
+    ["linked/src/Button.jsx", remote, true],
+    [`${remoteServer.origin}/src/Button.jsx`, remote, true],
+    [`${remote}/src/Button.jsx`, remote, false, usedHere],
+    ["vendor/ui/src/Button.jsx", nested, false],
+    [`${page.origin}/src/Button.jsx`, undefined, false],
+    [`${remote}/node_modules/kit/Button.jsx`, undefined, false],
+    ["src/Gone.jsx", undefined, false],
+  ];
+  for (const [index, [file, root, isWarned, more]] of cases.entries()) {
+    await page.send("edit", edit(`element${index}`, { source: { file, line: 1 }, ...more }));
+    const { summary, source } = (await agent.call("get_pending_edits")).annotations[index];
+    assert.equal(summary.match(/its source is in another repository, (.*)\]/)?.[1], root, file);
+    assert.equal(/not in this project, so ask the user/.test(summary), isWarned, file);
+    if (root === remote) assert.equal(source.fileName, file);
+  }
 });
 
 test("a slow folder holds up no answer, and its page moves in once it is read", async (t) => {

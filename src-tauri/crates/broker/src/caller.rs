@@ -16,7 +16,7 @@ use crate::text::{inline, quote};
 use crate::{Error, Result, SessionId};
 
 pub(crate) const MISPLACED_WARNING: &str =
-    "[warning: its source file is not in this project; the page's link may be stale, so ask the user first]";
+    "[warning: its source file is not in this project, so ask the user first]";
 pub(crate) const ID_CHARS: usize = 40;
 const PROJECTS_NAMED: usize = 20;
 
@@ -33,6 +33,8 @@ pub enum Clue {
     Folders(Vec<PathBuf>),
     /// Counts only under a `.git` or a `package.json`.
     WorkingDirectory(PathBuf),
+    /// Names no folder itself. If the process is elsewhere now, its project has moved, and the other clues with it.
+    Process { pid: u32, started_in: PathBuf },
 }
 
 #[derive(Clone)]

@@ -66,7 +66,12 @@ impl Neighbours {
         }
         std::os::unix::fs::symlink(other, root.join("web/out"))?;
         Ok(Self {
-            tree: SourceTree { dev_folder: root.join("web"), root, mounted_elsewhere: true },
+            tree: SourceTree {
+                dev_folder: root.join("web"),
+                root,
+                former_roots: Vec::new(),
+                mounted_elsewhere: true,
+            },
             _folder: folder,
         })
     }

@@ -91,6 +91,7 @@ impl Server {
         let port_listeners = serve_http(ports, &instance);
         let mut tasks = JoinSet::from_iter([instance.broker.agents().await_returning_agents()]);
         tasks.spawn(instance.broker.queue().clone().maintain());
+        tasks.spawn(instance.broker.projects().clone().mark_older_projects());
         tasks.spawn(socket::serve(socket, instance.clone()));
         tracing::info!(version = VERSION, port, "started");
         // The broker's threads write on after this is dropped, so only the end of the process frees the lock.

@@ -108,7 +108,8 @@ function Remarks({ details, row, onOpen, onReopen }: RemarksProps): ReactNode {
       )}
       {row.misplaced && (
         <Remark isWarning>
-          Its source file is not in this project. The page&rsquo;s link may be out of date.
+          Its source file is not in this project. It may be another repository&rsquo;s, or the page&rsquo;s
+          link may be out of date.
         </Remark>
       )}
       {status === "acknowledged" && !row.claimedBy && (

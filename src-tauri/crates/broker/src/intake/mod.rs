@@ -11,11 +11,10 @@ use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::dialect::{self, Arrival};
 use crate::intake::resend::{Relation, relate};
-use crate::machine::detect::FoundBy;
+use crate::machine::place::Place;
 use crate::model::{Kind, Page, Status, Verdict};
 use crate::projects::Projects;
 use crate::projects::session_of;
-use crate::projects::{rename_sources, source_paths};
 use crate::store::Change;
 use crate::store::annotations::{self, Encoded, NewAnnotation};
 use crate::store::history::By;
@@ -78,7 +77,7 @@ struct Sender {
     session: SessionId,
     origin: String,
     home: SessionHome,
-    root: Option<String>,
+    place: Option<Place>,
     page: Option<Page>,
 }
 
@@ -86,8 +85,8 @@ impl Sender {
     /// With the number of open annotations in its project.
     fn read(db: &Connection, id: &SessionId) -> Result<(Self, u32)> {
         let Session { id, home, browser } = session_of(db, id)?;
-        let Project { root, open, .. } = projects::get(db, &home.project_id)?;
-        Ok((Self { page: sessions::page(db, &id)?, session: id, origin: browser.origin, home, root }, open))
+        let Project { place, open, .. } = projects::get(db, &home.project_id)?;
+        Ok((Self { page: sessions::page(db, &id)?, session: id, origin: browser.origin, home, place }, open))
     }
 }
 
@@ -127,7 +126,7 @@ impl Intake {
             let prepared = Arc::new(self.prepare(Arc::clone(&received), sender).await?);
             let shared = Arc::clone(&prepared);
             let stored = self.context.store.write(move |change| {
-                // A link may have moved the session, or its page may have changed, since it was read.
+                // A link or a move may have changed its project, or its page may have changed, since it was read.
                 let (sender, open) = Sender::read(change.db, &shared.received.token.session)?;
                 (sender == *shared.sender).then(|| store_once(change, &shared, open)).transpose()
             });
@@ -146,17 +145,15 @@ impl Intake {
         let mut arrival =
             compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now))
                 .await??;
-        let (home, content, mut misplaced) = (&sender.home, &mut arrival.content, false);
-        content.page.clone_from(&sender.page);
-        if let (Some(root), Some(folder)) = (&sender.root, home.folder.clone())
-            && let Some(names) =
-                self.projects.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
-        {
-            let lacks_source =
-                content.source.as_ref().is_some_and(|source| !names.contains_key(&source.file));
-            misplaced = lacks_source && home.found_by == FoundBy::Link;
-            rename_sources(content, &names);
-        }
+        arrival.content.page.clone_from(&sender.page);
+        let misplaced = match &sender.place {
+            Some(place) => {
+                self.projects
+                    .resolve_sources(place, &sender.home, &sender.origin, &mut arrival.content)
+                    .await?
+            }
+            None => false,
+        };
         let finish = move || {
             let Post { kind, body, .. } = &received.post;
             let body_hash =

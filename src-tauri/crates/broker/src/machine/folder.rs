@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use gix_config::file::Metadata;
 
+use super::mark::Mark;
+use super::place::Place;
 use super::remote;
 use crate::{Error, Result};
 
@@ -14,6 +16,9 @@ pub(crate) struct Folder {
     pub root: PathBuf,
     pub remote: Option<String>,
     pub repository: Option<PathBuf>,
+    pub mark: Option<Mark>,
+    /// The mark that the project had before it was a repository.
+    pub mark_without_git: Option<Mark>,
 }
 
 /// What a folder must show to count. The less deliberately it was named, the more is asked of it.
@@ -48,7 +53,24 @@ impl Folder {
         let repository = worktree.map(repository_of).transpose()?.flatten();
         let remote = repository.as_deref().map(origin_remote).transpose()?.flatten();
         let root = worktree.or(package).unwrap_or(&path).to_owned();
-        Ok(Some(Self { path, root, remote, repository }))
+        let (mark, mark_without_git) = (Mark::of_project(&root), Mark::of_folder(&root));
+        Ok(Some(Self { path, root, remote, repository, mark, mark_without_git }))
+    }
+
+    /// Whether its project is the very folder that was seen at `place`.
+    pub fn was_at(&self, place: &Place) -> bool {
+        let mut own = [self.mark, self.mark_without_git].into_iter().flatten();
+        place.mark.is_some_and(|stored| own.any(|own| own.is_same_anywhere(stored)))
+    }
+
+    /// One project, worktrees of one repository, or projects whose roots are nested.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        let same_repository = self.repository.is_some() && self.repository == other.repository;
+        same_repository || self.root.starts_with(&other.root) || other.root.starts_with(&self.root)
+    }
+
+    pub fn project_name(&self) -> String {
+        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 }
 

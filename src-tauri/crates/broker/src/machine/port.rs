@@ -2,8 +2,10 @@
 
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use listeners::{Listener, Protocol, SocketState};
+use parking_lot::Mutex;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 /// Programs that pass connections on, so that their own folder says nothing about the page.
@@ -32,17 +34,27 @@ pub struct PortHolder {
 
 /// The processes that a connection to `port` at one of `addresses` reaches.
 pub fn port_holders(addresses: &[IpAddr], port: u16) -> Vec<PortHolder> {
-    let mut listening: Vec<Listener> = listeners::get_all().unwrap_or_default().into_iter().collect();
-    listening.retain(|listener| {
-        listener.protocol == Protocol::TCP
-            && listener.state == SocketState::Listen
-            && listener.socket.port() == port
-    });
+    let listening = listening_on(port);
     let mut reached: Vec<&Listener> =
         addresses.iter().flat_map(|address| reached_at(*address, &listening)).collect();
     reached.sort_by_key(|listener| listener.process.pid);
     reached.dedup_by_key(|listener| listener.process.pid);
     reached.into_iter().map(describe).collect()
+}
+
+/// This reads every process's open files, so callers that come together share one look that began after they asked.
+fn listening_on(port: u16) -> Vec<Listener> {
+    static LAST_LOOK: Mutex<Option<(Instant, Vec<Listener>)>> = Mutex::new(None);
+    let asked_at = Instant::now();
+    let mut last_look = LAST_LOOK.lock();
+    last_look.take_if(|(began_at, _)| *began_at <= asked_at);
+    let (_, listening) = last_look.get_or_insert_with(|| {
+        let (began_at, sockets) = (Instant::now(), listeners::get_all().unwrap_or_default().into_iter());
+        let listens =
+            |socket: &Listener| socket.protocol == Protocol::TCP && socket.state == SocketState::Listen;
+        (began_at, sockets.filter(listens).collect())
+    });
+    listening.iter().filter(|listener| listener.socket.port() == port).cloned().collect()
 }
 
 /// The closest binding wins: the address itself, its family's wildcard, then IPv6's, which also takes IPv4.

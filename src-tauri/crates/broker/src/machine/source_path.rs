@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
+use super::place::rebase;
+
 /// These bound the work that one body can cause.
 const MAX_PATH_BYTES: usize = 1024;
 const MAX_TAIL_SEGMENTS: usize = 12;
@@ -15,6 +17,8 @@ pub(crate) const MAX_PATHS: usize = 256;
 pub(crate) struct SourceTree {
     pub root: PathBuf,
     pub dev_folder: PathBuf,
+    /// A page that was loaded before a move still names these.
+    pub former_roots: Vec<PathBuf>,
     /// The dev server may see the same files under another path, as in a container.
     pub mounted_elsewhere: bool,
 }
@@ -25,17 +29,17 @@ impl SourceTree {
         sent.into_iter().filter_map(|path| self.resolve(&path).map(|name| (path, name))).collect()
     }
 
-    fn resolve(&self, sent: &str) -> Option<String> {
-        if sent.len() > MAX_PATH_BYTES {
-            return None;
-        }
-        let literal = sent.replace('\\', "/");
-        let without_query = literal.split(['?', '#']).next().unwrap_or_default();
-        // A folder may really be named `%5Fdrafts`, so the literal spelling goes first.
-        let mut spellings =
-            vec![literal.clone(), percent_decode_str(without_query).decode_utf8_lossy().into_owned()];
-        spellings.dedup();
-        spellings.iter().find_map(|spelling| self.find(strip_bundler_prefix(spelling)))
+    pub fn resolve(&self, sent: &str) -> Option<String> {
+        spellings(sent).iter().find_map(|spelling| self.find(strip_bundler_prefix(spelling)))
+    }
+
+    /// Where a path that is no file in the project really leads, if to a file.
+    pub fn find_outside(&self, sent: &str) -> Option<PathBuf> {
+        spellings(sent).iter().find_map(|spelling| {
+            let path = strip_bundler_prefix(spelling);
+            let candidates = [self.dev_folder.join(path), self.dev_folder.join(path.trim_start_matches('/'))];
+            candidates.iter().find_map(|path| file_within(Path::new("/"), path))
+        })
     }
 
     fn find(&self, path: &str) -> Option<String> {
@@ -43,10 +47,14 @@ impl SourceTree {
         // Next.js reports `/components/Cart.jsx` for a path that is relative to the dev server's folder.
         let relative = path.trim_start_matches('/');
         absolute.and_then(|path| self.name_of(path)).or_else(|| self.find_relative(relative)).or_else(|| {
-            absolute
-                .filter(|path| self.mounted_elsewhere && !path.exists())
-                .and_then(|_| self.find_tail(relative))
+            let absent = absolute.filter(|path| !path.exists())?;
+            let moved = self.find_moved(absent);
+            if moved.is_none() && self.mounted_elsewhere { self.find_tail(relative) } else { moved }
         })
+    }
+
+    fn find_moved(&self, path: &Path) -> Option<String> {
+        self.former_roots.iter().find_map(|former| self.name_of(&rebase(path, former, &self.root)?))
     }
 
     /// In a monorepo a bundler's root may be any folder from the dev server's up to the project's.
@@ -70,6 +78,19 @@ impl SourceTree {
 /// Where `path` really leads, if that is a file under `root`.
 pub(crate) fn file_within(root: &Path, path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().filter(|file| file.is_file() && file.starts_with(root))
+}
+
+fn spellings(sent: &str) -> Vec<String> {
+    if sent.len() > MAX_PATH_BYTES {
+        return Vec::new();
+    }
+    let literal = sent.replace('\\', "/");
+    let without_query = literal.split(['?', '#']).next().unwrap_or_default();
+    // A folder may really be named `%5Fdrafts`, so the literal spelling goes first.
+    let mut spellings =
+        vec![literal.clone(), percent_decode_str(without_query).decode_utf8_lossy().into_owned()];
+    spellings.dedup();
+    spellings
 }
 
 fn strip_bundler_prefix(path: &str) -> &str {
@@ -116,7 +137,15 @@ mod tests {
         std::os::unix::fs::symlink(base.join("other"), base.join("shop/apps/web/out")).unwrap();
         std::os::unix::fs::symlink(base.join("shop"), base.join("alias")).unwrap();
         let root = base.join("shop");
-        (temporary, SourceTree { dev_folder: root.join("apps/web"), root, mounted_elsewhere: false })
+        (
+            temporary,
+            SourceTree {
+                dev_folder: root.join("apps/web"),
+                root,
+                former_roots: Vec::new(),
+                mounted_elsewhere: false,
+            },
+        )
     }
 
     #[test]

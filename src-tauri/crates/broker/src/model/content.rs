@@ -15,6 +15,8 @@ use crate::Time;
 pub(crate) struct Content {
     pub element: Element,
     pub source: Option<Location>,
+    /// The root of the project that `source` lies in, if that is not the page's.
+    pub source_project: Option<String>,
     pub call_site: Option<Location>,
     pub scope: Option<Scope>,
     pub react_stack: Vec<Frame>,

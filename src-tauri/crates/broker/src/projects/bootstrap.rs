@@ -7,8 +7,9 @@ use rusqlite::Connection;
 use super::Projects;
 use crate::machine::detect::{Detection, FoundBy, Page, detect};
 use crate::machine::disk::DISK_TIMEOUT;
+use crate::machine::folder::Folder;
 use crate::store::sessions::{self, Browser, Session, SessionHome};
-use crate::store::{self, projects};
+use crate::store::{origins, projects};
 use crate::token::Token;
 use crate::{BootstrapId, Error, Event, Origin, ProjectId, Result, SessionId, dialect, ids, text};
 
@@ -31,6 +32,12 @@ pub struct Grant {
     pub access_token: String,
 }
 
+/// Where detection sends a page.
+pub(super) enum Destination {
+    Project(SessionHome),
+    Unlinked { because: String },
+}
+
 impl Projects {
     pub async fn bootstrap(&self, origin: Option<Origin>, user_agent: &str, body: &[u8]) -> Result<Grant> {
         let body = dialect::read_bootstrap(body)?;
@@ -40,18 +47,17 @@ impl Projects {
             identity: ids::digest(&(&body.workspace_id, user_agent)),
             user_agent: text::clip(user_agent, USER_AGENT_CHARS),
         };
-        let origin_text = browser.origin.clone();
-        let link = self.context.store.read(move |db| store::origins::link(db, &origin_text)).await?;
-        let page = Page { origin, fingerprint_path: body.fingerprint_path.map(PathBuf::from), link };
+        let page = self.page(origin, body.fingerprint_path.map(PathBuf::from)).await?;
 
         let mut detecting = Box::pin(self.clone().detect(page, browser.origin.clone()));
-        let detection = tokio::time::timeout(DISK_TIMEOUT, &mut detecting).await.ok();
-        let is_slow = detection.is_none();
-        let session = self.start_session(browser, detection).await?;
+        let destination = tokio::time::timeout(DISK_TIMEOUT, &mut detecting).await.ok().transpose()?;
+        let is_slow = destination.is_none();
+        let session = self.start_session(browser, destination).await?;
         if is_slow {
             let (projects, session) = (self.clone(), session.clone());
             tokio::spawn(async move {
-                if let Err(error) = projects.settle_search(session, detecting.await).await {
+                let settled = async { projects.settle_search(session, detecting.await?).await };
+                if let Err(error) = settled.await {
                     tracing::warn!(%error, "a page stays unlinked");
                 }
             });
@@ -82,21 +88,56 @@ impl Projects {
         Token::verify(credentials.token.as_deref(), credentials.origin.as_ref(), &self.token_key)
     }
 
-    async fn detect(self, page: Page, origin: String) -> Detection {
-        let user_home = self.context.user_home.clone();
+    /// With what the store knows of it.
+    async fn page(&self, origin: Option<Origin>, fingerprint_path: Option<PathBuf>) -> Result<Page> {
+        let moved_path = match &fingerprint_path {
+            Some(path) => self.moved_path(path).await?,
+            None => None,
+        };
+        let page = self.context.store.read(move |db| {
+            let (link, last_server) = match &origin {
+                Some(origin) => (origins::link(db, origin.as_str())?, origins::last_server(db, origin)?),
+                None => (None, None),
+            };
+            Ok(Page { origin, fingerprint_path, moved_path, link, last_server })
+        });
+        page.await
+    }
+
+    async fn detect(self, mut page: Page, origin: String) -> Result<Destination> {
+        let (user_home, last_server) = (self.context.user_home.clone(), page.last_server.clone());
         // The folder is what is being looked for, so the page's own names stand in for it.
         let turn = PathBuf::from(format!("{origin} {:?}", page.fingerprint_path));
-        let detection = self.context.disk.run(&turn, move || detect(&page, &user_home)).await;
-        detection.unwrap_or_else(|error| Detection::Unlinked {
+        let detecting = self.context.disk.run(&turn, move || Ok((detect(&mut page, &user_home), page)));
+        let (detection, page) = detecting.await?;
+        if let Some(origin) = page.origin
+            && page.last_server != last_server
+        {
+            let server = page.last_server;
+            self.context
+                .store
+                .write(move |change| origins::set_last_server(change.db, &origin, server.as_deref()))
+                .await?;
+        }
+        let detection = detection.unwrap_or_else(|error| Detection::Unlinked {
             because: error.to_string().trim_end_matches('.').to_owned(),
+        });
+        Ok(match detection {
+            Detection::Found(folder, found_by) => Destination::Project(self.home_in(folder, found_by).await?),
+            Detection::Unlinked { because } => Destination::Unlinked { because },
         })
     }
 
-    /// `detection` is `None` while it is still running.
-    async fn start_session(&self, browser: Browser, detection: Option<Detection>) -> Result<Session> {
+    pub(super) async fn home_in(&self, folder: Folder, found_by: FoundBy) -> Result<SessionHome> {
+        let path = folder.path.clone();
+        Ok(SessionHome { project_id: self.project_of(folder).await?.id, folder: Some(path), found_by })
+    }
+
+    /// `destination` is `None` while detection is still running.
+    async fn start_session(&self, browser: Browser, destination: Option<Destination>) -> Result<Session> {
         let started = self.context.store.write(move |change| {
-            let home = match &detection {
-                Some(detection) => home_for(change.db, &browser.origin, detection)?,
+            let home = match destination {
+                Some(destination) => home_for(change.db, &browser.origin, destination)?,
                 None => {
                     let because = "its folder is slow to answer; macOS may be asking for permission";
                     unlinked_home(change.db, &browser.origin, because, FoundBy::Searching)?
@@ -122,14 +163,10 @@ pub(crate) fn session_of(db: &Connection, id: &SessionId) -> Result<Session> {
     sessions::find(db, id.as_str())?.ok_or(Error::BadToken("names a session that no longer exists"))
 }
 
-pub(crate) fn home_for(db: &Connection, origin: &str, detection: &Detection) -> Result<SessionHome> {
-    match detection {
-        Detection::Found(folder, found_by) => Ok(SessionHome {
-            project_id: projects::ensure(db, folder)?.id,
-            folder: Some(folder.path.clone()),
-            found_by: *found_by,
-        }),
-        Detection::Unlinked { because } => unlinked_home(db, origin, because, FoundBy::Nothing),
+pub(super) fn home_for(db: &Connection, origin: &str, destination: Destination) -> Result<SessionHome> {
+    match destination {
+        Destination::Project(home) => Ok(home),
+        Destination::Unlinked { because } => unlinked_home(db, origin, &because, FoundBy::Nothing),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::caller::{ID_CHARS, choices};
 use crate::machine::folder::{Folder, Proof};
 use crate::store::projects::{self, Project};
 use crate::text::quote;
-use crate::{Actor, Caller, Clue, Error, Event, Result};
+use crate::{Actor, Caller, Clue, Error, Result};
 
 impl Projects {
     /// A caller that named its project by id.
@@ -25,16 +25,26 @@ impl Projects {
 
     /// A caller whose project is given by the first clue that names a folder.
     ///
-    /// The folder is read anew each time, so that a caller and its pages agree after a remote changes.
+    /// The folder is read anew each time, so that a caller and its pages agree after it moves or is replaced.
     pub async fn caller_from(&self, actor: Actor, clues: &[Clue]) -> Result<Caller> {
+        let mut moved = None;
+        for clue in clues {
+            if let Clue::Process { pid, started_in } = clue {
+                moved = self.follow_process(*pid, started_in).await?;
+            }
+        }
         let mut projects: Vec<Project> = Vec::new();
         for clue in clues {
             let (paths, proof) = match clue {
                 Clue::Folders(paths) => (paths.as_slice(), Proof::None),
                 Clue::WorkingDirectory(path) => (std::slice::from_ref(path), Proof::MarkerAtOrAbove),
+                Clue::Process { .. } => continue,
             };
             for path in paths {
-                if let Some(folder) = self.inspect(path, proof).await? {
+                let followed = moved.as_ref().filter(|place| !path.starts_with(&place.root));
+                let followed = followed.and_then(|place| place.follow(path));
+                if let Some(folder) = self.inspect_or_follow(followed.as_ref().unwrap_or(path), proof).await?
+                {
                     let project = self.project_of(folder).await?;
                     projects.retain(|other| other.id != project.id);
                     projects.push(project);
@@ -50,21 +60,18 @@ impl Projects {
         Ok(Caller::new(actor, projects, &self.agents))
     }
 
+    async fn inspect_or_follow(&self, path: &Path, proof: Proof) -> Result<Option<Folder>> {
+        if let Some(folder) = self.inspect(path, proof).await? {
+            return Ok(Some(folder));
+        }
+        match self.moved_path(path).await? {
+            Some(moved) => self.inspect(&moved, proof).await,
+            None => Ok(None),
+        }
+    }
+
     pub(super) async fn inspect(&self, path: &Path, proof: Proof) -> Result<Option<Folder>> {
         let (owned, user_home) = (path.to_owned(), self.context.user_home.clone());
         self.context.disk.run_briefly(path, move || Folder::inspect(&owned, proof, &user_home)).await
-    }
-
-    async fn project_of(&self, folder: Folder) -> Result<Project> {
-        let sought = folder.clone();
-        if let Some(project) = self.context.store.read(move |db| projects::current(db, &sought)).await? {
-            return Ok(project);
-        }
-        let stored = self.context.store.write(move |change| {
-            let project = projects::ensure(change.db, &folder)?;
-            change.publish(Event::Changed(project.id.clone()));
-            Ok(project)
-        });
-        stored.await
     }
 }

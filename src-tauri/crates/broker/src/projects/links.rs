@@ -1,19 +1,19 @@
-//! Moves unlinked sessions, with all they hold, into their project.
+//! Moves sessions that have no folder, with all they hold, into their project.
 
-use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use rusqlite::Connection;
 
 use super::Projects;
-use super::bootstrap::{home_for, session_of};
-use super::sources::{Names, rename_sources, source_paths};
-use crate::machine::detect::{Detection, FoundBy, Link};
-use crate::machine::folder::{Folder, Proof};
+use super::bootstrap::{Destination, home_for, session_of};
+use super::sources::{SourcePaths, Sources};
+use crate::machine::detect::{FoundBy, Link};
+use crate::machine::folder::Proof;
 use crate::model::Linked;
 use crate::store::sessions::{self, Session, SessionHome};
-use crate::store::{self, Change, annotations, idempotency, projects};
-use crate::{Error, Event, Origin, Result};
+use crate::store::{self, Change, annotations, dispatch, idempotency, projects};
+use crate::{Error, Event, Origin, ProjectId, Result};
 
 impl Projects {
     /// Ties an origin to a dev server's folder. A forced link also outranks what Redline detects.
@@ -25,13 +25,21 @@ impl Projects {
             ))
         })?;
         let found_by = if forced { FoundBy::ForcedLink } else { FoundBy::Link };
-        let name = origin.to_string();
-        let names =
-            self.find_moving_sources(&folder, found_by, move |db| unlinked_sessions(db, &name)).await?;
+        let home = self.home_in(folder.clone(), found_by).await?;
+        let mut missing = self.missing_lookalikes(&folder).await?;
+        missing.retain(|project| *project != home.project_id);
+        let homeless = Homeless { origin: origin.to_string(), missing };
+        let sought = homeless.clone();
+        let sources = self.find_moving_sources(&home, origin.as_str(), move |db| sought.sessions(db)).await?;
         let linked = self.context.store.write(move |change| {
-            store::origins::set_link(change.db, &origin, &Link { folder: folder.path.clone(), forced })?;
-            let home = home_for(change.db, origin.as_str(), &Detection::Found(folder, found_by))?;
-            let moved = relocate(change, &unlinked_sessions(change.db, origin.as_str())?, &home, &names)?;
+            store::origins::set_link(change.db, &origin, &Link { folder: folder.path, forced })?;
+            let moving = homeless.sessions(change.db)?;
+            for session in &moving {
+                if dispatch::get(change.db, &session.home.project_id)?.is_paused {
+                    dispatch::set_paused(change.db, &home.project_id, true)?;
+                }
+            }
+            let moved = relocate(change, &moving, &home, &sources)?;
             Ok(Linked { project: projects::get(change.db, &home.project_id)?.to_name(), moved })
         });
         let linked = linked.await?;
@@ -48,20 +56,20 @@ impl Projects {
         removed.await
     }
 
-    /// Moves a session whose bootstrap could not wait for `detection`.
-    pub(super) async fn settle_search(&self, session: Session, detection: Detection) -> Result<()> {
-        let names = match &detection {
-            Detection::Found(folder, found_by) => {
+    /// Moves a session whose bootstrap could not wait for its `destination`.
+    pub(super) async fn settle_search(&self, session: Session, destination: Destination) -> Result<()> {
+        let sources = match &destination {
+            Destination::Project(home) => {
                 let moving = vec![session.clone()];
-                self.find_moving_sources(folder, *found_by, |_| Ok(moving)).await?
+                self.find_moving_sources(home, &session.browser.origin, |_| Ok(moving)).await?
             }
-            Detection::Unlinked { .. } => Names::default(),
+            Destination::Unlinked { .. } => Arc::default(),
         };
         let settled = self.context.store.write(move |change| {
             // The user may have linked it meanwhile.
             if session_of(change.db, &session.id)?.home.found_by == FoundBy::Searching {
-                let home = home_for(change.db, &session.browser.origin, &detection)?;
-                relocate(change, &[session], &home, &names)?;
+                let home = home_for(change.db, &session.browser.origin, destination)?;
+                relocate(change, &[session], &home, &sources)?;
             }
             Ok(())
         });
@@ -72,29 +80,44 @@ impl Projects {
     /// Resolves the paths before the transaction, so that the writer never waits on a project's files.
     async fn find_moving_sources(
         &self,
-        folder: &Folder,
-        found_by: FoundBy,
+        home: &SessionHome,
+        origin: &str,
         moving: impl FnOnce(&Connection) -> Result<Vec<Session>> + Send + 'static,
-    ) -> Result<Names> {
-        let paths = self.context.store.read(move |db| {
-            let mut paths = HashSet::new();
+    ) -> Result<Arc<Sources>> {
+        let project = home.project_id.clone();
+        let read = self.context.store.read(move |db| {
+            let (mut paths, mut old_roots) = (SourcePaths::default(), Vec::new());
             for session in moving(db)? {
+                old_roots.extend(projects::get(db, &session.home.project_id)?.place.map(|place| place.root));
                 for annotation in annotations::of_session(db, &session.id)? {
-                    paths.extend(source_paths(&mut annotations::content(db, &annotation)?));
+                    paths.add(&mut annotations::content(db, &annotation)?);
                 }
             }
-            Ok(paths)
+            Ok((projects::get(db, &project)?.place, paths, old_roots))
         });
-        let paths = paths.await?;
-        Ok(self
-            .find_sources(folder.root.clone(), folder.path.clone(), found_by, paths)
-            .await
-            .unwrap_or_default())
+        let (Some(mut place), paths, old_roots) = read.await? else { return Ok(Arc::default()) };
+        place.former_roots.extend(old_roots);
+        Ok(self.find_sources(&place, home, origin, paths).await.unwrap_or_default())
     }
 }
 
-fn unlinked_sessions(db: &Connection, origin: &str) -> Result<Vec<Session>> {
-    projects::unlinked(db, origin)?.map_or(Ok(Vec::new()), |project| sessions::of_project(db, &project.id))
+/// What a link gives a home: an origin's sessions that are unlinked, or in one of the `missing` projects.
+#[derive(Clone)]
+struct Homeless {
+    origin: String,
+    missing: Vec<ProjectId>,
+}
+
+impl Homeless {
+    fn sessions(&self, db: &Connection) -> Result<Vec<Session>> {
+        let unlinked = projects::unlinked(db, &self.origin)?.map(|project| project.id);
+        let mut found = Vec::new();
+        for project in self.missing.iter().chain(&unlinked) {
+            found.extend(sessions::of_project(db, project)?);
+        }
+        found.retain(|session| session.browser.origin == self.origin);
+        Ok(found)
+    }
 }
 
 /// Returns how many open annotations moved.
@@ -102,18 +125,19 @@ fn relocate(
     change: &mut Change<'_>,
     moving: &[Session],
     home: &SessionHome,
-    source_names: &Names,
+    sources: &Sources,
 ) -> Result<u32> {
     let mut open = 0;
     for session in moving {
         let session_id = sessions::relocate(change.db, session, home)?;
         for annotation in annotations::of_session(change.db, &session.id)? {
             let mut content = annotations::content(change.db, &annotation)?;
-            rename_sources(&mut content, source_names);
+            sources.rename(&mut content);
             annotations::relocate(change, &annotation, &home.project_id, &session_id, &content)?;
             open += u32::from(annotation.status.is_open());
         }
         idempotency::follow_annotations(change.db, &session.home.project_id)?;
+        change.publish(Event::Changed(session.home.project_id.clone()));
     }
     let project = home.project_id.clone();
     change.publish(if open > 0 { Event::Queued(project) } else { Event::Changed(project) });

@@ -3,6 +3,7 @@
 mod bootstrap;
 mod callers;
 mod links;
+mod moves;
 mod origins;
 mod sources;
 mod worktrees;
@@ -13,7 +14,6 @@ pub(crate) use bootstrap::session_of;
 pub use bootstrap::{Credentials, Grant};
 pub use origins::Origins;
 use parking_lot::Mutex;
-pub(crate) use sources::{rename_sources, source_paths};
 
 use crate::agents::Agents;
 use crate::baselines::Baselines;

@@ -27,7 +27,8 @@ impl Brief {
     pub fn of(content: &Content) -> Self {
         Self {
             line: clip(&format!("{}: {}", subject(content), request(content)), LINE_CHARS)
-                + &circumstances(content),
+                + &circumstances(content)
+                + &source_project(content),
             source: source(content, FILE_CHARS),
             scope: content.scope,
             call_site: call_site(content, FILE_CHARS),
@@ -61,6 +62,11 @@ fn subject(content: &Content) -> String {
             format!("{tag} {}", inline(last_step, VALUE_CHARS))
         }
     }
+}
+
+fn source_project(content: &Content) -> String {
+    let root = content.source_project.as_deref().map(|root| inline(root, FILE_CHARS));
+    root.map(|root| format!(" [its source is in another repository, {root}]")).unwrap_or_default()
 }
 
 /// An edit made on a phone, or in the dark scheme, may be meant for that alone.

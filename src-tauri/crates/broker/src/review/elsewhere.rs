@@ -68,6 +68,15 @@ fn unlinked_sentence(project: &Project) -> String {
 }
 
 fn related_sentence(project: &Project) -> String {
+    if project.is_missing {
+        return format!(
+            "The project that was at {} (projectId {}) has {}, and its folder is gone. If the user confirms that \
+             this folder has taken its place, run `redline link` here with the page's origin, from list_projects.",
+            inline(project.root.as_deref().unwrap_or_default(), ROOT_CHARS),
+            project.id,
+            open_count(project),
+        );
+    }
     format!(
         "The related project at {} (projectId {}) has {}; pass that projectId if the user wants them done here.",
         inline(project.root.as_deref().unwrap_or_default(), ROOT_CHARS),

@@ -16,6 +16,7 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/002_evidence_and_replies.sql")),
     M::up(include_str!("../../migrations/003_wakes.sql")),
     M::up(include_str!("../../migrations/004_pins_checks_and_scans.sql")),
+    M::up(include_str!("../../migrations/005_projects.sql")),
 ];
 /// Checking a larger one would delay every start. Its damage is reported when it is read, and by `doctor`.
 const MAX_CHECKED_BYTES: u64 = 16 * 1024 * 1024;

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, Row, params};
 
@@ -166,6 +166,13 @@ pub(crate) fn relocate(db: &Connection, session: &Session, home: &SessionHome) -
         params![session.id, home.project_id, home.folder_text(), home.found_by, twin],
     )?;
     Ok(twin.unwrap_or_else(|| session.id.clone()))
+}
+
+/// The dev servers' folders of a project that has moved.
+pub(super) fn follow_move(db: &Connection, project: &ProjectId, old: &Path, new: &Path) -> Result<()> {
+    let sql = "UPDATE sessions SET folder = ?2 || substr(folder, length(?1) + 1)
+               WHERE project_id = ?3 AND substr(folder || '/', 1, length(?1) + 1) = ?1 || '/'";
+    db.run(sql, params![old.to_string_lossy(), new.to_string_lossy(), project]).map(drop)
 }
 
 /// A session that is still searching is never shared: what it holds will move with it.

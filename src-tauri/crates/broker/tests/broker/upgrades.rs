@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use redline_broker::model::Verdict;
-use redline_broker::{Action, Actor, check_store, json};
+use redline_broker::{Action, Actor, Clue, check_store, json};
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -95,4 +95,18 @@ async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
     let diffs = world.broker().review().resolution(waiting.clone()).await.unwrap().unwrap().diffs;
     assert!(diffs[0].hunks.contains("-export const Button"), "{diffs:?}");
     assert!(!world.broker().review().rows(vec![waiting.clone().into()]).await.unwrap()[0].is_from_source);
+}
+
+#[tokio::test]
+async fn a_project_of_an_older_store_follows_its_first_move() {
+    let (mut world, root) = world_of(3, include_str!("stores/format-3.sql"));
+    world.restart();
+    let projects = world.broker().projects();
+    projects.clone().mark_older_projects().await;
+    let moved = root.with_file_name("store");
+    std::fs::rename(&root, &moved).unwrap();
+    projects.caller_from(Actor::User, &[Clue::Folders(vec![moved.clone()])]).await.unwrap();
+    let db = Connection::open(world.store_path()).unwrap();
+    let sql = "SELECT group_concat(root) FROM projects";
+    assert_eq!(db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), moved.to_str().unwrap());
 }

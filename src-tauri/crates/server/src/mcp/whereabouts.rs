@@ -34,7 +34,10 @@ pub(crate) fn clues(greeting: &AgentGreeting) -> Vec<Clue> {
     clues.extend(
         greeting.workspace_folder_paths.iter().map(|list| folders(list.split(',').map(str::trim).collect())),
     );
-    clues.extend(cwd.is_absolute().then(|| Clue::WorkingDirectory(cwd.into())));
+    if cwd.is_absolute() {
+        clues.push(Clue::WorkingDirectory(cwd.into()));
+        clues.push(Clue::Process { pid: greeting.pid, started_in: cwd.into() });
+    }
     clues
 }
 
