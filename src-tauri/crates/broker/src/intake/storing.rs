@@ -127,13 +127,13 @@ fn repeat(
             return Ok(None);
         }
         let is_served = !resolution.diffs.is_empty() && !checks::awaits_merge(change.db, earlier.number)?;
-        match (files, &prepared.sender.root) {
+        match (files, &prepared.sender.place) {
             (Some((id, true)), _) if *id == earlier.id => return Ok(None),
             (Some((id, false)), _) if *id == earlier.id => {}
-            (_, Some(root)) if is_served => {
+            (_, Some(place)) if is_served => {
                 return Ok(Some(Stored::NeedsFiles {
                     earlier: earlier.id.clone(),
-                    root: root.into(),
+                    root: place.root.clone(),
                     diffs: resolution.diffs,
                 }));
             }
