@@ -32,6 +32,7 @@ test("an agent's question waits for the user, whose answer wakes a watch and fre
   assert.match(woken.summary, /24px \[the user replied "-2px there"\]$/);
   assert.equal((await other.call("acknowledge_edit", { id })).results[0].changed, true);
 
+  assert.match(await other.refusal("dismiss_edit", { id }), /-2px there/);
   await other.call("dismiss_edit", { id });
   await world.restart("SIGKILL");
   assert.equal((await world.redline(["reply", id, "Please do"], { cwd })).stdout, `${id} is now pending\n`);

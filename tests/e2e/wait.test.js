@@ -39,7 +39,7 @@ test("ten quick posts give one wake, which holds no page text and takes nothing"
   assert.ok(watch.annotations.every(({ status }) => status === "pending"));
 });
 
-test("work from before the wait wakes it, as do a reply and a reopening, but not what is taken", async (t) => {
+test("work from before the wait wakes it, as do a reply and a reopening, but not what is done", async (t) => {
   const { world, root, page, wakes, sleeps } = await shop(t);
   const id = await page.send("edit", edit());
   await wakes(1);
@@ -49,7 +49,7 @@ test("work from before the wait wakes it, as do a reply and a reopening, but not
   await world.json(["reopen", id]);
   await wakes(1);
   const agent = await connectAgent(world, root);
-  await agent.call("acknowledge_edit", { id: await page.send("edit", edit("taken")) });
+  await agent.call("resolve_edit", { id: await page.send("edit", edit("done")) });
   await page.send("edit", edit());
   await sleeps();
 });

@@ -38,7 +38,8 @@ pub(crate) async fn serve(
     };
     let Some(wake) = wake else { return tell(WaitNews::Replaced).await };
     // An agent may take these for the user's own words, so nothing from a page is among them.
-    tell(WaitNews::Wake(format!("{APPLY_PROMPT} ({} new)", wake.count))).await?;
+    let project = wake.project_to_name().map(|id| format!(", with projectId {id}")).unwrap_or_default();
+    tell(WaitNews::Wake(format!("{APPLY_PROMPT} ({} new{project})", wake.count))).await?;
     let mut answer = [0; DELIVERED.len()];
     tokio::time::timeout(DELIVERY, reader.read_exact(&mut answer)).await??;
     tracing::info!(count = wake.count, "agent woken");

@@ -112,7 +112,9 @@ fn repeat(
     earlier: &Annotation,
     files: &FilesRead,
 ) -> Result<Option<Stored>> {
-    let is_held_up = (earlier.status == Status::Acknowledged && !earlier.awaits_answer) || earlier.is_stuck;
+    let is_held_up = earlier.status.is_open()
+        && !earlier.awaits_answer
+        && (earlier.status == Status::Acknowledged || earlier.lapses > 0 || earlier.is_stuck);
     let has_failed = earlier.status == Status::Resolved && earlier.verdict.is_some_and(Verdict::is_doubtful);
     if is_held_up || has_failed {
         annotations::set_status(change, earlier, Status::Pending, &By::user(), Some("sent again"))?;
