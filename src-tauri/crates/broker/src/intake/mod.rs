@@ -13,9 +13,9 @@ use storing::{Stored, store_once};
 use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::dialect::{self, Arrival};
-use crate::machine::detect::FoundBy;
+use crate::machine::place::Place;
 use crate::model::{Kind, ReportedPage};
-use crate::projects::{Projects, rename_sources, session_of, source_paths};
+use crate::projects::{Projects, session_of};
 use crate::store::annotations::Encoded;
 use crate::store::projects::{self, Project};
 use crate::store::sessions::{self, Session, SessionHome};
@@ -75,7 +75,7 @@ struct Sender {
     session: SessionId,
     origin: String,
     home: SessionHome,
-    root: Option<String>,
+    place: Option<Place>,
     page: Option<ReportedPage>,
 }
 
@@ -83,8 +83,8 @@ impl Sender {
     /// With the number of open annotations in its project.
     fn read(db: &Connection, id: &SessionId) -> Result<(Self, u32)> {
         let Session { id, home, browser } = session_of(db, id)?;
-        let Project { root, open, .. } = projects::get(db, &home.project_id)?;
-        Ok((Self { page: sessions::page(db, &id)?, session: id, origin: browser.origin, home, root }, open))
+        let Project { place, open, .. } = projects::get(db, &home.project_id)?;
+        Ok((Self { page: sessions::page(db, &id)?, session: id, origin: browser.origin, home, place }, open))
     }
 }
 
@@ -126,7 +126,7 @@ impl Intake {
             let shared = Arc::clone(&prepared);
             let files = files_read.clone();
             let stored = self.context.store.write(move |change| {
-                // A link may have moved the session, or its page may have changed, since it was read.
+                // A link or a move may have changed its project, or its page may have changed, since it was read.
                 let (sender, open) = Sender::read(change.db, &shared.received.token.session)?;
                 (sender == *shared.sender).then(|| store_once(change, &shared, open, &files)).transpose()
             });
@@ -151,19 +151,17 @@ impl Intake {
         let mut arrival =
             compute(bytes, move || dialect::read_annotation(whole.post.kind, &whole.post.body, now))
                 .await??;
-        let (home, content, mut misplaced) = (&sender.home, &mut arrival.content, false);
         if let Some(ReportedPage { page, query_hash }) = sender.page.clone() {
-            (content.page, content.query_hash) = (Some(page), query_hash);
+            (arrival.content.page, arrival.content.query_hash) = (Some(page), query_hash);
         }
-        if let (Some(root), Some(folder)) = (&sender.root, home.folder.clone())
-            && let Some(names) =
-                self.projects.find_sources(root.into(), folder, home.found_by, source_paths(content)).await
-        {
-            let lacks_source =
-                content.source.as_ref().is_some_and(|source| !names.contains_key(&source.file));
-            misplaced = lacks_source && home.found_by == FoundBy::Link;
-            rename_sources(content, &names);
-        }
+        let misplaced = match &sender.place {
+            Some(place) => {
+                self.projects
+                    .resolve_sources(place, &sender.home, &sender.origin, &mut arrival.content)
+                    .await?
+            }
+            None => false,
+        };
         let finish = move || {
             let Post { kind, body, .. } = &received.post;
             let body_hash =

@@ -112,7 +112,9 @@ fn repeat(
     earlier: &Annotation,
     files: &FilesRead,
 ) -> Result<Option<Stored>> {
-    let is_held_up = (earlier.status == Status::Acknowledged && !earlier.awaits_answer) || earlier.is_stuck;
+    let is_held_up = earlier.status.is_open()
+        && !earlier.awaits_answer
+        && (earlier.status == Status::Acknowledged || earlier.lapses > 0 || earlier.is_stuck);
     let has_failed = earlier.status == Status::Resolved && earlier.verdict.is_some_and(Verdict::is_doubtful);
     if is_held_up || has_failed {
         annotations::set_status(change, earlier, Status::Pending, &By::user(), Some("sent again"))?;
@@ -127,13 +129,13 @@ fn repeat(
             return Ok(None);
         }
         let is_served = !resolution.diffs.is_empty() && !checks::awaits_merge(change.db, earlier.number)?;
-        match (files, &prepared.sender.root) {
+        match (files, &prepared.sender.place) {
             (Some((id, true)), _) if *id == earlier.id => return Ok(None),
             (Some((id, false)), _) if *id == earlier.id => {}
-            (_, Some(root)) if is_served => {
+            (_, Some(place)) if is_served => {
                 return Ok(Some(Stored::NeedsFiles {
                     earlier: earlier.id.clone(),
-                    root: root.into(),
+                    root: place.root.clone(),
                     diffs: resolution.diffs,
                 }));
             }
