@@ -169,6 +169,7 @@ test("the end of a Codex thread's turn frees its own claim, and not another thre
   const { client } = await connectAgent(world, root, { name: "codex-mcp-client" });
   const id = await page.send("edit", edit());
   await client.callTool({ name: "watch_edits", arguments: { claim: true }, _meta: { sessionId: "busy" } });
+  await client.callTool({ name: "get_pending_edits", _meta: { sessionId: "later" } });
   agent.endTurn();
   await page.send("edit", edit("other"));
   await agent.nextEnd();

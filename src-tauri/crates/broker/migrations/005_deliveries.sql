@@ -26,6 +26,8 @@ UPDATE annotations SET user_turn = (
 -- When its agent took it, or last closed another of its claims.
 ALTER TABLE annotations ADD COLUMN claimed_at INTEGER;
 UPDATE annotations SET claimed_at = unixepoch() * 1000 WHERE status = 'acknowledged';
+-- The conversation that took it, if its agent's calls name one.
+ALTER TABLE annotations ADD COLUMN claim_conversation TEXT;
 
 -- Agents have left it undone, and it wakes no more of them until the user acts.
 ALTER TABLE annotations ADD COLUMN is_stuck INTEGER NOT NULL DEFAULT FALSE;

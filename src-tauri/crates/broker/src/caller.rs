@@ -51,6 +51,8 @@ pub struct Caller {
     pub(crate) agents: Agents,
     /// The id of the MCP request that it is making.
     pub(crate) call: String,
+    /// Which of its agent's conversations makes that, if the agent says so.
+    pub(crate) conversation: Option<String>,
 }
 
 /// The annotations that a list, an export or a watch covers.
@@ -69,6 +71,7 @@ impl Caller {
             root: None,
             agents: agents.clone(),
             call: String::new(),
+            conversation: None,
         }
     }
 
@@ -82,8 +85,8 @@ impl Caller {
         Self { workplaces: own.projects, ..self }
     }
 
-    pub fn in_call(self, call: String) -> Self {
-        Self { call, ..self }
+    pub fn in_call(self, call: String, conversation: Option<String>) -> Self {
+        Self { call, conversation, ..self }
     }
 
     pub(crate) fn agent_id(&self) -> Option<&AgentId> {
@@ -203,7 +206,11 @@ impl Caller {
     pub(crate) fn by(&self) -> By {
         match &self.actor {
             Actor::User => By::user(),
-            Actor::Agent(agent) => By { name: agent.name(), agent: Some(agent.id.clone()) },
+            Actor::Agent(agent) => By {
+                name: agent.name(),
+                agent: Some(agent.id.clone()),
+                conversation: self.conversation.clone(),
+            },
         }
     }
 

@@ -25,8 +25,6 @@ pub struct Agent {
     project: Mutex<Option<ProjectId>>,
     /// The process that started its entrypoint.
     parent_pid: Option<u32>,
-    /// Its conversation, if its calls name one.
-    session: Mutex<Option<String>>,
     events: broadcast::Sender<Event>,
 }
 
@@ -36,10 +34,6 @@ impl Agent {
         if !name.trim().is_empty() {
             self.learn(&self.name, text::inline(name, NAME_CHARS));
         }
-    }
-
-    pub fn set_session(&self, session: String) {
-        *self.session.lock() = Some(session);
     }
 
     pub(crate) fn set_project(&self, project: ProjectId) {
@@ -121,12 +115,8 @@ impl Agents {
     }
 
     /// The connected agents that a wait speaks for. `pid` is its agent's process, and `name` its hook's.
-    pub(crate) fn belonging_to(&self, pid: u32, name: &str, session: Option<&str>) -> Vec<AgentId> {
-        let mut agents = self.connected();
-        // One process may serve several conversations.
-        agents.retain(|agent| {
-            agent.session.lock().as_deref().zip(session).is_none_or(|(own, other)| own == other)
-        });
+    pub(crate) fn belonging_to(&self, pid: u32, name: &str) -> Vec<AgentId> {
+        let agents = self.connected();
         let has_name = |agent: &&Arc<Agent>| agent.name().to_lowercase().starts_with(name);
         let children: Vec<_> = agents.iter().filter(|agent| agent.parent_pid == Some(pid)).collect();
         let named_children: Vec<_> = children.iter().copied().filter(has_name).collect();
@@ -162,9 +152,9 @@ impl Agents {
     }
 
     pub fn connect(&self, id: AgentId, pid: u32, parent_pid: Option<u32>) -> AgentConnection {
-        let (project, session) = Default::default();
+        let project = Mutex::default();
         let (name, events) = (Mutex::new("agent".to_owned()), self.events.clone());
-        let agent = Arc::new(Agent { id, pid, name, project, parent_pid, session, events });
+        let agent = Arc::new(Agent { id, pid, name, project, parent_pid, events });
         let mut presence = self.presence.lock();
         presence.returned.iter_mut().for_each(|returned| returned.extend([agent.id.clone()]));
         presence.connected.push(Arc::clone(&agent));

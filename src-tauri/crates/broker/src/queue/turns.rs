@@ -11,7 +11,8 @@ use crate::{Event, ProjectId, Result, Time};
 impl Queue {
     /// A wait has begun, so its agent's turn is over.
     pub(super) async fn end_turn(&self, listener: &Arc<Listener>, session: Option<&str>) -> Result<()> {
-        let own = self.agents.belonging_to(listener.pid, &listener.name, session);
+        let own = self.agents.belonging_to(listener.pid, &listener.name);
+        let session = session.map(str::to_owned);
         let (listener, agents) = (Arc::clone(listener), self.agents.clone());
         let ended = self.context.store.write(move |change| {
             for project in dispatch::release(change.db, &listener.key)? {
@@ -21,7 +22,9 @@ impl Queue {
             let started = i64::try_from(listener.started / 1000).ok().and_then(Time::from_epoch_ms);
             for annotation in claims::untouched_since(change.db, started.unwrap_or(change.now))? {
                 let Some(holder) = annotation.holder() else { continue };
-                if own.contains(holder) {
+                // One connection may serve several conversations.
+                let conversations = annotation.claim_conversation.as_ref().zip(session.as_ref());
+                if own.contains(holder) && conversations.is_none_or(|(holding, ended)| holding == ended) {
                     give_back(change, &annotation, "its agent's turn has ended")?;
                 } else if listener.projects.contains(&annotation.project_id) && !agents.is_present(holder) {
                     give_back(change, &annotation, AGENT_GONE)?;

@@ -26,6 +26,7 @@ pub(crate) struct Annotation {
     pub misplaced: bool,
     /// Who acknowledged it last. It counts only while the status is `acknowledged`.
     pub claim: Option<(AgentId, String)>,
+    pub claim_conversation: Option<String>,
     pub bootstraps: [BootstrapId; 2],
     pub sent_again_at: Option<Time>,
     pub follows: Option<AnnotationId>,
@@ -54,7 +55,7 @@ macro_rules! select {
             "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, brief,
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
              superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses, scan,
-             is_unreadable, user_turn, is_stuck FROM annotations ",
+             is_unreadable, user_turn, is_stuck, claim_conversation FROM annotations ",
             $rest
         )
     };
@@ -94,6 +95,7 @@ impl Annotation {
             is_unreadable: row.get(24)?,
             user_turn: row.get(25)?,
             is_stuck: row.get(26)?,
+            claim_conversation: row.get(27)?,
         })
     }
 }
@@ -305,8 +307,9 @@ pub(crate) fn set_status(
     match status {
         Status::Acknowledged => {
             let sql =
-                "UPDATE annotations SET claim_agent = ?, claim_name = ?, claimed_at = ? WHERE number = ?";
-            db.run(sql, params![by.agent, by.name, change.now, number])?;
+                "UPDATE annotations SET claim_agent = ?, claim_name = ?, claimed_at = ?, claim_conversation = ?
+                       WHERE number = ?";
+            db.run(sql, params![by.agent, by.name, change.now, by.conversation, number])?;
         }
         Status::Pending => reopen(change, annotation)?,
         Status::Resolved | Status::Dismissed => {

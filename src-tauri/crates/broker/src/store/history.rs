@@ -11,15 +11,16 @@ use crate::{AgentId, Result};
 pub(crate) struct By {
     pub name: String,
     pub agent: Option<AgentId>,
+    pub conversation: Option<String>,
 }
 
 impl By {
     pub fn user() -> Self {
-        Self { name: "user".to_owned(), agent: None }
+        Self { name: "user".to_owned(), agent: None, conversation: None }
     }
 
     pub fn redline() -> Self {
-        Self { name: "redline".to_owned(), agent: None }
+        Self { name: "redline".to_owned(), agent: None, conversation: None }
     }
 }
 

@@ -89,7 +89,7 @@ impl Run {
             .caller_from(actor, &clues)
             .await
             .unwrap()
-            .in_call(self.steps.to_string())
+            .in_call(self.steps.to_string(), None)
     }
 
     async fn agent(&self, agent: usize) -> Caller {

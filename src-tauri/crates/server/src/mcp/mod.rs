@@ -169,10 +169,6 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.note_client(context.client_info());
-        // Codex's threads share one connection. This is the `session_id` that the calling thread's hook gets.
-        if let Some(session) = context.meta.get("sessionId").and_then(|session| session.as_str()) {
-            self.agent.set_session(session.to_owned());
-        }
         let started = Instant::now();
         let waited =
             Duration::from_millis(self.waited_ms.lock().remove(&context.id.to_string()).unwrap_or(0));

@@ -38,7 +38,9 @@ impl Handler {
         let (broker, given) = (&self.broker, request.arguments.as_ref());
         let caller = async || {
             let caller = self.caller(read::<InProject>(given)?.project_id, request, context).await?;
-            let caller = caller.in_call(context.id.to_string());
+            // Codex's threads share one connection. This is the `session_id` that the calling thread's hook gets.
+            let conversation = context.meta.get("sessionId").and_then(|session| session.as_str());
+            let caller = caller.in_call(context.id.to_string(), conversation.map(str::to_owned));
             match tool {
                 ToolName::GetEditDetails | ToolName::ResolveEdit => {
                     self.reading_source(caller, read::<Root>(given)?.root).await
