@@ -22,7 +22,11 @@ export type CheckAnswer = { pageId: string, number: number, finding: Finding,
 /**
  * Those that the page did not have when the edit arrived.
  */
-errors: Array<string>, };
+errors: Array<string>, 
+/**
+ * The overlay had kept the edit, and the page has made it forget that.
+ */
+isForgotten: boolean, };
 
 export type Closed = { about: string, status: Status, verdict: Verdict | null, isChecking: boolean, at: Time, };
 

@@ -83,6 +83,24 @@ test("a finished change is not asked for again, and other edits keep their previ
     await shop.agent.call("dismiss_edit", { ids: [open, later] });
   });
 
+  await t.test("the same change, made again once another rule overrides it, is new work", async () => {
+    const colour = async () => {
+      await overlay.select("#delivery");
+      await overlay.setColour("AA00AA");
+      return overlay.sendEdit();
+    };
+    const id = await colour();
+    await shop.claim(id);
+    shop.rewrite("src/styles.css", /$/, "#delivery { color: #a0a }\n");
+    assert.equal((await shop.resolve(id)).verdict, "matched");
+    shop.rewrite("src/styles.css", /$/, "p#delivery { color: #000 }\n");
+    await eventually(async () => assert.equal(await styleOf(page, "#delivery", "color"), "rgb(0, 0, 0)"));
+    await overlay.select("#tagline");
+    const again = await colour();
+    assert.notEqual(again, id);
+    await shop.agent.call("dismiss_edit", { id: again });
+  });
+
   await t.test("text", async () => {
     await overlay.select("#headline");
     await overlay.setText("Plants that last");

@@ -150,15 +150,17 @@ export class Checker {
 
   #answer(job: Job, { finding, errors }: Answer): void {
     const readings = finding.is === "measured" ? finding.readings : [];
-    if (!job.awaitsMerge || isAllMet({ finding })) {
-      this.previews.clear(
-        job.edit.id,
-        this.#open,
-        readings.some(({ property, isMet }) => property === "text" && isMet),
-      );
-    }
+    const isTextMet = readings.some(({ property, isMet }) => property === "text" && isMet);
+    const isOver = !job.awaitsMerge || isAllMet({ finding });
+    const isForgotten = isOver && this.previews.clear(job.edit.id, this.#open, isTextMet);
     if (finding.is === "unable" && finding.obstacle === "notShown") this.#notShown.set(job.edit.id, job);
-    const answer: CheckAnswer = { pageId: this.client.pageId, number: job.number, finding, errors };
+    const answer: CheckAnswer = {
+      pageId: this.client.pageId,
+      number: job.number,
+      finding,
+      errors,
+      isForgotten,
+    };
     // The check stays due, and comes again when this page has reconnected.
     this.client.post("check", answer).catch(() => {});
   }

@@ -11,6 +11,7 @@ interface Preview {
   edit: Edit;
   element: HTMLElement;
   isReact: boolean;
+  isInOverlay: boolean;
   /** The overlay's record of the move, which it replaces when the user moves the element again. */
   move: object | null | undefined;
   /** The nodes of the previewed text. */
@@ -24,11 +25,13 @@ export class Previews {
     for (const [id, preview] of this.#sent) {
       if (!preview.element.isConnected) this.#sent.delete(id);
     }
-    const move = overlayEdits().find((one) => one.element === element)?.move;
+    const kept = overlayEdits().find((one) => one.element === element);
+    const move = kept?.move;
     this.#sent.set(edit.id, {
       edit,
       element,
       isReact: !!fiberOf(element),
+      isInOverlay: !!kept,
       move,
       children: [...element.childNodes],
     });
@@ -93,11 +96,11 @@ export class Previews {
 
   /**
    * Takes back an edit's preview, but for what the user has changed since and what `open` edits ask for too.
-   * `isTextMet` says that a fresh load has the new text.
+   * `isTextMet` says that a fresh load has the new text. Returns whether the overlay had the edit until now.
    */
-  clear(id: AnnotationId, open: AnnotationId[], isTextMet: boolean): void {
+  clear(id: AnnotationId, open: AnnotationId[], isTextMet: boolean): boolean {
     const preview = this.#sent.get(id);
-    if (!preview) return;
+    if (!preview) return false;
     this.clearMove(id, open);
     const { edit, element } = preview;
     const stillAsked = this.#openOn(preview, open);
@@ -121,6 +124,7 @@ export class Previews {
       move: !preview.isReact && latest?.move === preview.move,
     });
     this.#sent.delete(id);
+    return preview.isInOverlay && stillAsked.length === 0;
   }
 
   #clearText(element: HTMLElement, newText: string, isMet: boolean): void {

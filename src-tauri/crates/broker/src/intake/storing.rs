@@ -124,10 +124,6 @@ fn repeat(
     let resolution =
         resolutions::get(change.db, earlier.number)?.filter(|_| earlier.status == Status::Resolved);
     if let Some(resolution) = resolution.filter(|_| prepared.arrival.content.comment_text.is_none()) {
-        // A page that has measured an edit makes the overlay forget it, so the user has made it anew.
-        if resolution.evidence.verdict == Verdict::Matched && resolution.evidence.observed.is_some() {
-            return Ok(None);
-        }
         let is_served = !resolution.diffs.is_empty() && !checks::awaits_merge(change.db, earlier.number)?;
         match (files, &prepared.sender.place) {
             (Some((id, true)), _) if *id == earlier.id => return Ok(None),

@@ -97,6 +97,9 @@ pub struct CheckAnswer {
     pub finding: Finding,
     /// Those that the page did not have when the edit arrived.
     pub errors: Vec<String>,
+    /// The overlay had kept the edit, and the page has made it forget that.
+    #[serde(default)]
+    pub is_forgotten: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -354,6 +354,12 @@ pub(crate) fn supersede(change: &Change<'_>, older: &Annotation, newer: &Annotat
     set_status(change, older, Status::Dismissed, &By::redline(), Some(&format!("superseded by {newer}")))
 }
 
+/// No overlay has it any more, so the same request from now on is one that the user has made anew.
+pub(crate) fn expect_no_resend(db: &Connection, annotation: &Annotation) -> Result<()> {
+    let sql = "UPDATE annotations SET first_bootstrap = '', last_bootstrap = '' WHERE number = ?";
+    db.run(sql, [annotation.number]).map(drop)
+}
+
 pub(crate) fn note_resend(
     change: &Change<'_>,
     annotation: &Annotation,

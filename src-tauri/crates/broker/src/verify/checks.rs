@@ -172,6 +172,9 @@ impl Verifier {
             if check.awaits_merge && evidence.verdict != Verdict::Matched {
                 return Ok(true);
             }
+            if answer.is_forgotten && !evidence.verdict.is_doubtful() {
+                annotations::expect_no_resend(change.db, &annotation)?;
+            }
             keep_evidence(change, &annotation, evidence)?;
             if matches!(answer.finding, Finding::Unable { .. }) {
                 return Ok(true);
