@@ -16,7 +16,10 @@ const KINDS = 512;
 const INHERITED = /^(color$|font|line-height|letter-spacing|text-(align|transform))/;
 
 export function takeCensus(edit: Edit, target: HTMLElement, outline: Outline): Census {
-  const tests = testsFor(edit, target, outline);
+  return countByTest(testsFor(edit, target, outline), target, outline);
+}
+
+function countByTest(tests: [string, Test][], target: HTMLElement, outline: Outline): Census {
   if (tests.length === 0) return {};
   // A wrapper that holds nothing else is part of the element.
   const isPart = (element: HTMLElement): boolean =>
@@ -44,9 +47,10 @@ export function countAlsoChanged(
   outline: Outline,
   others: HTMLElement[],
 ): number {
-  const now = takeCensus(edit, target, outline);
+  const tests = testsFor(edit, target, outline);
+  const now = countByTest(tests, target, outline);
   let most = 0;
-  for (const [property, test] of testsFor(edit, target, outline)) {
+  for (const [property, test] of tests) {
     let changed = 0;
     for (const [kind, [had, lacked]] of Object.entries(before[property] ?? {})) {
       const [has, lacks] = now[property]?.[kind] ?? [0, 0];

@@ -6,7 +6,7 @@ import { errorKey, shownErrors } from "../measure/errors";
 import { describePlace, neighboursOf, offsetOf } from "../measure/place";
 import { displayStyle } from "../measure/styles";
 import { plainText } from "../measure/text";
-import { overlayEdits } from "../preview/overlay";
+import { overlayEditOf } from "../preview/overlay";
 import type { Previews } from "../preview/previews";
 import { reactPlace } from "../preview/react";
 import type { Edit, Locator, Pin } from "../protocol";
@@ -53,7 +53,7 @@ export function pinEdit(edit: Edit, history: PageHistory, previews: Previews): P
 }
 
 function surroundings(edit: Edit, element: HTMLElement, outline: Outline): Surroundings {
-  const isPreviewed = overlayEdits().some((previewed) => previewed.element === element && previewed.move);
+  const isPreviewed = !!overlayEditOf(element)?.move;
   if (edit.destination && !isPreviewed) return findDestination(edit.destination, element, outline);
   const parent = element.parentElement ?? undefined;
   return { parent: parent && outline.has(parent) ? parent : undefined, ...neighboursOf(element) };

@@ -2,7 +2,7 @@
 
 import { expand } from "../measure/styles";
 import type { Edit } from "../protocol";
-import { overlayEdits } from "./overlay";
+import { overlayEditOf } from "./overlay";
 import { reactStyle } from "./react";
 
 /** Each longhand with its value. */
@@ -46,8 +46,7 @@ export function removeStyles(element: HTMLElement, longhands: Longhands): void {
 
 function ownStyles(element: HTMLElement): CSSStyleDeclaration {
   const { style } = document.createElement("div");
-  const declared =
-    reactStyle(element) ?? overlayEdits().find((one) => one.element === element)?.originalStyles ?? {};
+  const declared = reactStyle(element) ?? overlayEditOf(element)?.originalStyles ?? {};
   for (const [key, value] of Object.entries(declared)) {
     if (typeof value !== "string" && typeof value !== "number") continue;
     const property = key.startsWith("--")

@@ -30,12 +30,16 @@ export function overlayEdits(): OverlayEdit[] {
   );
 }
 
+export function overlayEditOf(element: Element): OverlayEdit | undefined {
+  return overlayEdits().find((edit) => edit.element === element);
+}
+
 /** Makes the overlay forget these parts of an element's edit, and leaves the page as it is. */
 export function forgetInOverlay(
   element: HTMLElement,
   parts: { styles: string[]; text: boolean; move: boolean },
 ): void {
-  const edit = overlayEdits().find((one) => one.element === element);
+  const edit = overlayEditOf(element);
   if (!edit) return;
   // The panel has its own copy for the selected element.
   const copies = contexts().filter((context) => context.selectedElement === element);

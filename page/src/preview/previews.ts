@@ -4,7 +4,7 @@ import { withTrialStyles } from "../measure/inline";
 import { plainText } from "../measure/text";
 import type { AnnotationId, Edit } from "../protocol";
 import { covers, longhandsOf, removeStyles } from "./inline-styles";
-import { forgetInOverlay, overlayEdits } from "./overlay";
+import { forgetInOverlay, overlayEditOf, overlayEdits } from "./overlay";
 import { fiberOf, reactPlace, reactText, restoreChildren } from "./react";
 
 interface Preview {
@@ -25,7 +25,7 @@ export class Previews {
     for (const [id, preview] of this.#sent) {
       if (!preview.element.isConnected) this.#sent.delete(id);
     }
-    const kept = overlayEdits().find((one) => one.element === element);
+    const kept = overlayEditOf(element);
     const move = kept?.move;
     this.#sent.set(edit.id, {
       edit,
@@ -59,7 +59,7 @@ export class Previews {
   /** The text that the code gives an element, if a preview may be showing another. */
   textFromCode(element: HTMLElement): string | undefined {
     const sent = [...this.#sent.values()].findLast((one) => one.element === element && one.edit.text);
-    const unsent = overlayEdits().find((one) => one.element === element)?.textEdit;
+    const unsent = overlayEditOf(element)?.textEdit;
     const change = sent?.edit.text ?? unsent;
     if (!change) return undefined;
     const isRedrawn = sent && !unsent && sent.children.some((child) => child.parentNode !== element);
@@ -70,7 +70,7 @@ export class Previews {
   /** It stands where the user has put it, which may not be where the code does. */
   isMoved(element: HTMLElement): boolean {
     const isSent = [...this.#sent.values()].some((one) => one.element === element && one.move);
-    return isSent || overlayEdits().some((one) => one.element === element && one.move);
+    return isSent || !!overlayEditOf(element)?.move;
   }
 
   /** Puts a moved element where the code has it, unless the user has moved it again. */
@@ -78,7 +78,7 @@ export class Previews {
     const preview = this.#sent.get(id);
     if (!preview?.move || !preview.isReact) return;
     const { element, move } = preview;
-    const latest = overlayEdits().find((one) => one.element === element)?.move;
+    const latest = overlayEditOf(element)?.move;
     if ((latest && latest !== move) || this.#openOn(preview, open).some((edit) => edit.destination)) return;
     preview.move = null;
     forgetInOverlay(element, { styles: [], text: false, move: true });
@@ -104,7 +104,7 @@ export class Previews {
     this.clearMove(id, open);
     const { edit, element } = preview;
     const stillAsked = this.#openOn(preview, open);
-    const latest = overlayEdits().find((one) => one.element === element);
+    const latest = overlayEditOf(element);
     const done = longhandsOf(edit.styles);
     for (const name of longhandsOf(stillAsked.flatMap(({ styles }) => styles)).keys()) done.delete(name);
     removeStyles(element, done);
