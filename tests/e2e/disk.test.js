@@ -25,6 +25,7 @@ async function shop(world) {
   await accepts();
   return {
     root,
+    page,
     ids,
     accepts,
     async refuses(cause) {
@@ -39,6 +40,14 @@ async function shop(world) {
       await assertWhole(world, ids.length);
     },
   };
+}
+
+/** Another program, which has run `sql` in the store. It commits when it reads a line. */
+async function inStore(world, sql) {
+  const script = `import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); print("ran"); input(); db.commit()`;
+  const program = world.spawn("python3", ["-uc", script, join(world.redlineHome, "redline.db"), sql]);
+  await printed(program, /(ran)/);
+  return program;
 }
 
 test("a full disk", IN_NAMESPACE, async (t) => {
@@ -85,13 +94,46 @@ for (const [name, calls, error] of [
 test("a store that another program has locked", async (t) => {
   const world = await World.running(t);
   const { accepts, refuses, keepsAllThroughAKill } = await shop(world);
-  const script = `import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute("BEGIN IMMEDIATE"); print("locked"); input()`;
-  const locker = world.spawn("python3", ["-uc", script, join(world.redlineHome, "redline.db")]);
-  await printed(locker, /(locked)/);
+  const locker = await inStore(world, "BEGIN IMMEDIATE");
   await refuses(/another program has locked it/);
   await stop(locker);
   await accepts();
   await keepsAllThroughAKill();
+});
+
+test("a fault at one id fails the whole call, and changes none of the others", async (t) => {
+  const world = await World.running(t);
+  const { root, page, ids, accepts } = await shop(world);
+  await accepts();
+  const agent = await connectAgent(world, root);
+  await agent.call("get_pending_edits");
+  const damage = (status) =>
+    inStore(world, `UPDATE annotations SET status = '${status}' WHERE id = '${ids[1]}'`);
+  await damage("damaged");
+  for (const tool of ["acknowledge_edit", "resolve_edit", "dismiss_edit"]) {
+    assert.match(await agent.refusal(tool, { ids }), /^Redline's store failed.*nothing was changed/, tool);
+  }
+  assertFails(await world.redline(["dismiss", ...ids], { cwd: root }), 1, /store failed/);
+  const { status, body } = await page.post("/v1/page/reply", { id: ids[1], message: "Smaller" });
+  assert.deepEqual([status, body.ok, body.error.code], [503, false, "store_failed"]);
+
+  await damage("pending");
+  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), ids);
+  assert.equal((await world.json(["show", ids[0]])).status, "pending");
+});
+
+test("a page's reply to an annotation that goes before the reply is stored gets no ok", async (t) => {
+  const world = await World.running(t);
+  const { root, page, ids } = await shop(world);
+  await (await connectAgent(world, root)).call("get_pending_edits");
+  const remover = await inStore(world, "BEGIN IMMEDIATE; UPDATE annotations SET id = 'gone'");
+  const reply = page.post("/v1/page/reply", { id: ids[0], message: "Smaller" });
+  // By then the reply has found its annotation, and waits for the lock.
+  await world.json(["status"]);
+  remover.stdin.write("\n");
+  const { body } = await reply;
+  assert.equal(body.ok, false);
+  assert.match(body.error.message, /no annotation .* id/i);
 });
 
 for (const deleted of [[".db"], [".db-wal"], [".db-shm"], [".db", ".db-wal", ".db-shm"]]) {

@@ -13,7 +13,7 @@ use crate::store::history::By;
 use crate::store::projects::{self, Project};
 use crate::store::sessions;
 use crate::text::{inline, quote};
-use crate::{AgentId, Error, Result, SessionId};
+use crate::{AgentId, Error, ErrorCode, Result, SessionId};
 
 pub(crate) const MISPLACED_WARNING: &str =
     "[warning: its source file is not in this project, so ask the user first]";
@@ -151,6 +151,14 @@ impl Caller {
                     ))),
                 }
             }
+        }
+    }
+
+    /// `None` if the id names none that this caller may reach. A fault of the store stays an error.
+    pub(crate) fn reachable_annotation(&self, db: &Connection, id: &str) -> Result<Option<Annotation>> {
+        match self.annotation(db, id) {
+            Err(error) if error.code() == ErrorCode::StoreFailed => Err(error),
+            found => Ok(found.ok()),
         }
     }
 

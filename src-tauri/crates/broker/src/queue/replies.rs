@@ -5,7 +5,7 @@ use crate::store::annotations::{self, Annotation};
 use crate::store::deliveries::{self, Delivery};
 use crate::store::{Change, replies};
 use crate::text::quote;
-use crate::{Actor, Caller, ErrorCode, Event, Result, json};
+use crate::{Actor, Caller, Event, Result, json};
 
 /// Returns the status that it leaves, and whether anything changed.
 pub(super) fn reply(
@@ -54,9 +54,8 @@ pub(super) fn refuse_for_reply(
     room: &mut usize,
 ) -> Result<Option<OutcomeItem>> {
     let Some(agent) = caller.agent_id() else { return Ok(None) };
-    let annotation = match caller.annotation(change.db, id) {
-        Ok(annotation) if annotation.status.is_open() && annotation.user_turn > 0 => annotation,
-        Err(error) if error.code() == ErrorCode::StoreFailed => return Err(error),
+    let annotation = match caller.reachable_annotation(change.db, id)? {
+        Some(annotation) if annotation.status.is_open() && annotation.user_turn > 0 => annotation,
         _ => return Ok(None),
     };
     let given = deliveries::turn_given(change.db, annotation.number, agent)?;

@@ -56,7 +56,8 @@ impl Queue {
         let caller = caller.clone();
         let read = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
             let mut workplaces = Vec::new();
-            for annotation in ids.iter().filter_map(|id| caller.annotation(db, id).ok()) {
+            for id in ids.iter() {
+                let Some(annotation) = caller.reachable_annotation(db, id)? else { continue };
                 if annotation.status == Status::Dismissed {
                     continue;
                 }
