@@ -7,13 +7,18 @@ import { User } from "./user.js";
 
 const READY = /default ·/;
 
-async function listening(t, args) {
+async function opened(t, args) {
   const user = await User.of(t, "codex", ["--wake"]);
   user.open(args);
   await user.sees(/Trust all and continue/);
   await user.press("2");
   await user.press("Enter");
   await user.sees(READY);
+  return user;
+}
+
+async function listening(t, args) {
+  const user = await opened(t, args);
   await user.greet();
   return user;
 }
@@ -91,6 +96,26 @@ test("Codex listens after Esc, and so does the next Codex", async (t) => {
   await user.greet();
   await user.sendAndSeeItDone();
   await user.sees(/Apply my Redline edits/);
+});
+
+test("Codex listens after Esc in a thread's first turn", async (t) => {
+  const user = await opened(t);
+  await user.startLongTurn();
+  await user.press("Escape");
+  await user.sendAndSeeItDone();
+});
+
+test("after Esc, a Codex with no daemon gives its claim back, and gets it after the next prompt", async (t) => {
+  const user = await listening(t, ["--no-daemon"]);
+  user.model.holdNext("claim");
+  const id = await user.send();
+  await user.modelHolds();
+  await user.agentIs("working");
+  await user.press("Escape");
+  await user.editIs(id, "pending");
+  await user.agentIs("idle");
+  user.model.prompts = [];
+  await assertWaitsForNextThread(user, id);
 });
 
 test("a Codex with no daemon is woken, but not in a thread that was cleared away", async (t) => {

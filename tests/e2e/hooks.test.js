@@ -1,7 +1,7 @@
 // The hooks that `redline setup --wake` installs, under stand-ins for the agents.
 
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
@@ -128,20 +128,55 @@ async function codexInDaemon(t) {
   return { ...scene, agent, daemon };
 }
 
-test("Codex's daemon starts the turn, and the hook listens on if that turn is interrupted", async (t) => {
-  const { page, agent, daemon } = await codexInDaemon(t);
-  await page.send("edit", edit("a"));
-  await eventually(() => assert.deepEqual(daemon.prompts, [WAKE]));
-  daemon.endTurn("interrupted");
-  await page.send("edit", edit("b"));
-  await eventually(() => assert.equal(daemon.prompts.length, 2));
+/** Runs Codex's hook for the start of a turn. The function that it returns writes the turn's end to the transcript. */
+function beginCodexTurn(world, agent, turn_id) {
+  const transcript_path = join(world.home, "transcript.jsonl");
+  const line = (payload) => `${JSON.stringify({ type: "event_msg", payload })}\n`;
+  appendFileSync(transcript_path, line({ type: "turn_aborted", turn_id: `before ${turn_id}` }));
+  agent.endTurn({ input: { hook_event_name: "UserPromptSubmit", transcript_path, turn_id } });
+  return (ending) => appendFileSync(transcript_path, line({ ...ending, turn_id }));
+}
 
-  agent.endTurn();
-  daemon.endTurn("completed");
+test("Codex's daemon starts the turn, and a hook listens again if that turn is interrupted", async (t) => {
+  const { world, page, agent, daemon } = await codexInDaemon(t);
+  await page.send("edit", edit("a"));
+  assert.deepEqual([await agent.nextEnd(), daemon.prompts], [SILENT, [WAKE]]);
+  beginCodexTurn(world, agent, "first")({ type: "turn_aborted" });
+  daemon.setStatus("idle");
+  await page.send("edit", edit("b"));
+  assert.deepEqual([await agent.nextEnd(), daemon.prompts.length], [SILENT, 2]);
+
+  beginCodexTurn(world, agent, "second")({ type: "task_complete" });
+  daemon.setStatus("idle");
   assert.deepEqual(await agent.nextEnd(), SILENT);
+  await agent.listen();
   assert.deepEqual([agent.waiters().length, agent.queued()], [1, []]);
   daemon.setStatus("notLoaded");
   assert.deepEqual(await agent.nextEnd(), SILENT);
+});
+
+test("with no daemon, Esc frees Codex's claim and ends its wait, and an error of its API leaves it listening", async (t) => {
+  const { world, root, page, start } = await shop(t);
+  const agent = await start("codex");
+  const { client } = await connectAgent(world, root, { name: "codex-mcp-client" });
+  const id = await page.send("edit", edit());
+  await client.callTool({
+    name: "watch_edits",
+    arguments: { claim: true },
+    _meta: { sessionId: agent.session },
+  });
+  beginCodexTurn(world, agent, "first")({ type: "turn_aborted" });
+  assert.deepEqual(await agent.nextEnd(), SILENT);
+  assert.deepEqual([(await world.json(["show", id])).status, await listeners(world)], ["pending", []]);
+  assert.deepEqual(agent.queued(), []);
+
+  beginCodexTurn(world, agent, "second")({ type: "task_complete", error: { message: "overloaded" } });
+  await eventually(() => assert.ok(agent.queued().includes(WAKE)));
+
+  await agent.nextEnd();
+  await agent.listen();
+  beginCodexTurn(world, agent, "third")({ type: "turn_aborted" });
+  await eventually(async () => assert.deepEqual([await listeners(world), agent.waiters()], [[], []]));
 });
 
 for (const when of ["idle", "active"]) {
@@ -154,7 +189,7 @@ for (const when of ["idle", "active"]) {
     if (when === "active") {
       await eventually(() => assert.ok(daemon.reads > reads));
       daemon.hasViewer = false;
-      daemon.endTurn("completed");
+      daemon.setStatus("idle");
     }
     assert.deepEqual([await agent.nextEnd(), daemon.prompts, agent.queued()], [SILENT, [], []]);
     const next = await start("cursor");
@@ -218,7 +253,7 @@ test("a project's hooks are silent for a teammate who lacks Redline, and run it 
       .flat()
       .map((item) => (item.hooks?.[0] ?? item).command),
   );
-  assert.equal(commands.length, 4);
+  assert.equal(commands.length, 5);
   const equipped = world.folder("a teammate");
   await world.json(["setup", "zed"], { env: { HOME: equipped, REDLINE_HOME: undefined } });
   for (const command of commands) {

@@ -15,7 +15,6 @@ export class CodexDaemon {
   /** How often a client has read the thread. */
   reads = 0;
   #status = "idle";
-  #lastTurn = "completed";
   #sockets = [];
 
   static async start(world, threadId) {
@@ -34,11 +33,6 @@ export class CodexDaemon {
     this.#status = type;
     const params = { threadId: this.threadId, status: { type } };
     for (const socket of this.#sockets) send(socket, { method: "thread/status/changed", params });
-  }
-
-  endTurn(outcome) {
-    this.#lastTurn = outcome;
-    this.setStatus("idle");
   }
 
   #accept(request, socket) {
@@ -61,8 +55,6 @@ export class CodexDaemon {
       case "thread/read":
         this.reads++;
         return { thread: { status: { type: threadId === this.threadId ? this.#status : "notLoaded" } } };
-      case "thread/turns/list":
-        return { data: [{ status: this.#lastTurn }] };
       case "thread/resume":
         // It is loaded again with the new settings.
         if (config && !this.hasViewer) this.setStatus("idle");

@@ -28,7 +28,7 @@ const agent = {
   },
   // A background hook starts no turn by itself.
   codex: {
-    handlers: () => grouped(".codex/hooks.json").filter((handler) => handler.async),
+    handlers: (event) => grouped(".codex/hooks.json", event).filter((handler) => handler.async),
     input: stopInput,
   },
   cursor: { ...cursor, handlers: () => hooksIn(".cursor/hooks.json").stop },

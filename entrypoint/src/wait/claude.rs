@@ -1,20 +1,16 @@
 //! Notices the end of a Claude Code turn that runs no `Stop` hook: after Esc, or an error of its API.
 
 use std::fs;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc::Receiver;
 
 use serde_json::Value;
 
-use super::Event;
-
-/// Claude Code sends no event. This is well within the quiet before a wake.
-const LOOK_AGAIN: Duration = Duration::from_millis(100);
+use super::{Event, look_again};
 
 /// Returns when the turn ended, in epoch microseconds. `None` if the agent ends first, or keeps no status file.
 pub fn await_turn_end(pid: u32, began_us: u64, inbox: &Receiver<Event>) -> Option<u64> {
     let file = super::hook::agent_folder("CLAUDE_CONFIG_DIR", ".claude").join(format!("sessions/{pid}.json"));
-    while matches!(inbox.recv_timeout(LOOK_AGAIN), Err(RecvTimeoutError::Timeout)) {
+    while look_again(inbox) {
         // A file that is being written is read again.
         let Ok(session) = serde_json::from_slice::<Value>(&fs::read(&file).ok()?) else { continue };
         let changed_us = session["statusUpdatedAt"].as_u64()?.saturating_mul(1000);

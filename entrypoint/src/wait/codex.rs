@@ -33,8 +33,8 @@ pub fn follow_in_daemon(thread_id: &str, events: &Sender<Event>) -> Result<(), F
     daemon.socket.get_ref().set_read_timeout(None)?;
     let events = events.clone();
     thread::spawn(move || {
-        while let Ok(is_completed) = daemon.await_turn_end() {
-            let _ = events.send(Event::TurnEnded { is_completed });
+        while daemon.await_turn_end().is_ok() {
+            let _ = events.send(Event::TurnEnded);
         }
         let _ = events.send(Event::AgentEnded);
     });
@@ -153,8 +153,8 @@ impl Daemon {
         Ok(self.changes.iter().all(|status| *status == Status::Active))
     }
 
-    /// Returns whether the turn ran to its end, and so ran the `Stop` hook. It fails once the thread is unloaded.
-    fn await_turn_end(&mut self) -> Result<bool, Failure> {
+    /// It fails once the thread is unloaded.
+    fn await_turn_end(&mut self) -> Result<(), Failure> {
         loop {
             while self.changes.is_empty() {
                 self.receive()?;
@@ -162,10 +162,7 @@ impl Daemon {
             match self.changes.remove(0) {
                 Status::Unloaded => return Err("the thread is unloaded".into()),
                 Status::Active => {}
-                Status::Idle => {
-                    let turns = self.call("thread/turns/list", json!({ "limit": 1 }));
-                    return Ok(turns.is_ok_and(|turns| turns["data"][0]["status"] == "completed"));
-                }
+                Status::Idle => return Ok(()),
             }
         }
     }

@@ -18,7 +18,6 @@ const IDLE_REDIAL: Duration = Duration::from_millis(400);
 
 /// Returns after the last news.
 pub fn keep_dialling(home: &Home, greeting: WaitGreeting, events: &Sender<Event>) {
-    let started_us = greeting.started_us;
     let (greeting, own_program) = (Greeting::Wait(greeting), launch::own_program());
     let (mut has_met_broker, mut away_since) = (false, Instant::now());
     let mut launch_due = Some(away_since);
@@ -26,7 +25,7 @@ pub fn keep_dialling(home: &Home, greeting: WaitGreeting, events: &Sender<Event>
         if let Ok(stream) = redline_ipc::connect(home, &greeting) {
             for (news, broker) in news_from(&stream) {
                 let is_last = !matches!(news, WaitNews::Listening);
-                if events.send(Event::News { started_us, news, broker }).is_err() || is_last {
+                if events.send(Event::News { news, broker }).is_err() || is_last {
                     return;
                 }
                 has_met_broker = true;

@@ -21,10 +21,17 @@ const GROK_VARIABLE: &str = "GROK_HOOK_EVENT";
 /// One run of a hook.
 pub struct Call {
     pub session: String,
-    pub is_at_turn_start: bool,
+    pub moment: Moment,
     /// Under a Codex process that serves many threads, and outlives their terminals.
     pub is_in_daemon: bool,
     signal: Signal,
+}
+
+/// When in its agent's turn a hook runs.
+pub enum Moment {
+    TurnEnd,
+    ClaudeTurnStart,
+    CodexTurnStart { transcript: PathBuf, turn_id: String },
 }
 
 /// Puts what the agent says into `greeting`. `None` if this run must not wait.
@@ -55,9 +62,18 @@ pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> R
     own.pid = hook.pid_variable.and_then(|name| env::var(name).ok()?.parse().ok()).unwrap_or(own.pid);
     let Some(session) = session.filter(|session| !session.is_empty()) else { return Ok(None) };
     greeting.session = Some(if hook.has_one_session { own.pid.to_string() } else { session.clone() });
+    let is_at_turn_start = input.hook_event_name.is_some_and(|event| hook.turn_start_event == Some(&event));
+    let moment = match (hook.signal, input.transcript_path, input.turn_id) {
+        _ if !is_at_turn_start => Moment::TurnEnd,
+        (Signal::CodexTurn, Some(transcript), Some(turn_id)) => {
+            Moment::CodexTurnStart { transcript, turn_id }
+        }
+        (Signal::CodexTurn, ..) => return Ok(None),
+        _ => Moment::ClaudeTurnStart,
+    };
     Ok(Some(Call {
         session,
-        is_at_turn_start: input.hook_event_name.is_some_and(|event| hook.turn_start_event == Some(&event)),
+        moment,
         is_in_daemon: hook.signal == Signal::CodexTurn && agent.words.iter().any(|word| word == "app-server"),
         signal: hook.signal,
     }))

@@ -3,6 +3,7 @@
 mod agent;
 mod claude;
 mod codex;
+mod codex_transcript;
 mod dial;
 mod hook;
 
@@ -10,11 +11,13 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use agent::Process;
+use codex_transcript::TurnEnd;
+use hook::{Call, Moment};
 use redline_ipc::{AgentGreeting, DELIVERED, HOOK_SECONDS, Home, Hook, WaitGreeting, WaitNews, epoch_us};
 
 use crate::{Failure, warn};
@@ -24,6 +27,8 @@ const HOOK_TIMEOUT: Duration = Duration::from_secs(HOOK_SECONDS - 60);
 const FIRST_ANSWER: Duration = Duration::from_secs(4);
 /// How long the broker may take to store that the wake was delivered.
 const LAST_ANSWER: Duration = Duration::from_secs(3);
+/// Agents send no event when a turn is interrupted. This is well within the quiet before a wake.
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 pub struct Options {
     pub project: Option<OsString>,
@@ -32,18 +37,14 @@ pub struct Options {
 }
 
 enum Event {
-    /// For the greeting that has this `started_us`.
     News {
-        started_us: u64,
         news: WaitNews,
         broker: UnixStream,
     },
     /// No broker has answered yet, and none can be started. With the cause, if one is known.
     NoBroker(Option<String>),
     /// Only Codex's daemon tells this.
-    TurnEnded {
-        is_completed: bool,
-    },
+    TurnEnded,
     AgentEnded,
 }
 
@@ -61,7 +62,7 @@ enum Delivery {
 pub fn run(options: Options) -> Result<ExitCode, Failure> {
     let agent = Process::agent();
     let own = AgentGreeting { pid: agent.pid, ..AgentGreeting::own(options.project) };
-    let greeting = WaitGreeting { agent: own, session: None, started_us: epoch_us() };
+    let greeting = WaitGreeting { agent: own, session: None, started_us: epoch_us(), only_ends_turn: false };
     let Some(hook) = options.hook else {
         let print = |sentence: &str| {
             writeln!(io::stdout(), "{sentence}")?;
@@ -87,18 +88,39 @@ fn run_hook(
 ) -> Result<bool, Failure> {
     let Some(call) = hook::introduce(hook, agent, &mut greeting)? else { return Ok(false) };
     let mut wait = Wait::new(greeting, timeout)?;
-    if call.is_at_turn_start {
-        let WaitGreeting { agent, started_us, .. } = &mut wait.greeting;
-        let Some(ended_us) = claude::await_turn_end(agent.pid, *started_us, &wait.inbox) else {
-            return Ok(false);
-        };
-        *started_us = ended_us;
+    if !await_turn_end(&call, &mut wait) {
+        return Ok(false);
     }
     if call.is_in_daemon {
         codex::follow_in_daemon(&call.session, &wait.events)?;
-        wait.follows_turns = true;
     }
     wait.listen(|sentence| call.wake(sentence))
+}
+
+/// Returns false if the turn's own `Stop` hook takes over, or the agent has ended.
+fn await_turn_end(call: &Call, Wait { greeting, inbox, .. }: &mut Wait) -> bool {
+    let ended_us = match &call.moment {
+        Moment::TurnEnd => Some(greeting.started_us),
+        Moment::ClaudeTurnStart => claude::await_turn_end(greeting.agent.pid, greeting.started_us, inbox),
+        Moment::CodexTurnStart { transcript, turn_id } => {
+            match codex_transcript::await_turn_end(transcript, turn_id, inbox) {
+                None | Some(TurnEnd::Completed) => None,
+                Some(end) => {
+                    // Codex reads no queued message after Esc, and only its daemon has another way to start a turn.
+                    greeting.only_ends_turn = end == TurnEnd::Interrupted && !call.is_in_daemon;
+                    Some(epoch_us())
+                }
+            }
+        }
+    };
+    let Some(ended_us) = ended_us else { return false };
+    greeting.started_us = ended_us;
+    true
+}
+
+/// Pauses between two looks at an agent's file. False once the agent has ended.
+fn look_again(inbox: &Receiver<Event>) -> bool {
+    matches!(inbox.recv_timeout(LOOK_AGAIN), Err(RecvTimeoutError::Timeout))
 }
 
 struct Wait {
@@ -106,8 +128,6 @@ struct Wait {
     greeting: WaitGreeting,
     began: Instant,
     timeout: Duration,
-    /// It is told when turns end, so it stays after a wake in case that turn runs no hook.
-    follows_turns: bool,
     events: Sender<Event>,
     inbox: Receiver<Event>,
 }
@@ -116,11 +136,11 @@ impl Wait {
     fn new(greeting: WaitGreeting, timeout: Duration) -> Result<Self, Failure> {
         let (home, (events, inbox)) = (Home::from_env()?, mpsc::channel());
         agent::watch(greeting.agent.pid, &events);
-        Ok(Self { home, greeting, began: Instant::now(), timeout, follows_turns: false, events, inbox })
+        Ok(Self { home, greeting, began: Instant::now(), timeout, events, inbox })
     }
 
     /// Returns whether it ends by delivering a wake.
-    fn listen(mut self, deliver: impl Fn(&str) -> Result<Delivery, Failure>) -> Result<bool, Failure> {
+    fn listen(self, deliver: impl Fn(&str) -> Result<Delivery, Failure>) -> Result<bool, Failure> {
         let is_hook = self.greeting.session.is_some();
         let mut limit = self.timeout;
         if is_hook {
@@ -130,15 +150,11 @@ impl Wait {
         let mut is_listening = true;
         while let Ok(event) = self.inbox.recv_timeout(limit.saturating_sub(self.began.elapsed())) {
             match event {
-                Event::News { started_us, .. } if started_us != self.greeting.started_us => {}
                 Event::News { news: WaitNews::Listening, .. } => limit = self.timeout,
                 Event::News { news: WaitNews::Wake(sentence), broker, .. } => match deliver(&sentence)? {
                     Delivery::Done => {
                         confirm(broker);
-                        if !self.follows_turns {
-                            return Ok(true);
-                        }
-                        is_listening = false;
+                        return Ok(true);
                     }
                     Delivery::Abandoned => break,
                     Delivery::AfterTurn => is_listening = false,
@@ -146,12 +162,9 @@ impl Wait {
                 },
                 Event::News { news: WaitNews::Refused(reason), .. } => return Err(reason.into()),
                 Event::News { news: WaitNews::Replaced, .. } | Event::AgentEnded => break,
-                Event::TurnEnded { is_completed: true } if is_listening => {}
-                Event::TurnEnded { is_completed } => {
-                    // After a completed turn, the earlier start lets that turn's own hook take this one's place.
-                    if !is_completed {
-                        self.greeting.started_us = epoch_us();
-                    }
+                Event::TurnEnded if is_listening => {}
+                // Its start is earlier than that of the turn's own hook, which takes its place.
+                Event::TurnEnded => {
                     self.dial_after(Duration::ZERO);
                     is_listening = true;
                 }

@@ -1,5 +1,7 @@
 //! How each agent's hook is called, and how it wakes the agent. `setup` installs what `wait` speaks.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -62,7 +64,7 @@ pub const CODEX_HOOK: Hook = Hook {
     interactive_sign: None,
     pid_variable: None,
     has_one_session: false,
-    turn_start_event: None,
+    turn_start_event: Some("UserPromptSubmit"),
     whereabouts: Whereabouts::Cwd,
     signal: Signal::CodexTurn,
 };
@@ -88,6 +90,8 @@ pub struct HookInput {
     pub session_id: Option<String>,
     pub cwd: Option<String>,
     pub hook_event_name: Option<String>,
+    pub transcript_path: Option<PathBuf>,
+    pub turn_id: Option<String>,
     /// The rest is Cursor's.
     pub conversation_id: Option<String>,
     pub workspace_roots: Vec<String>,

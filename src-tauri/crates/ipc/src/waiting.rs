@@ -15,6 +15,9 @@ pub struct WaitGreeting {
     /// The agent's session, if it waits through a hook. For an agent with one session at a time, its process id.
     pub session: Option<String>,
     pub started_us: u64,
+    /// Its agent's turn is over, but nothing can start another.
+    #[serde(default)]
+    pub only_ends_turn: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -23,7 +26,7 @@ pub enum WaitNews {
     Listening,
     /// The sentence for the agent.
     Wake(String),
-    /// A newer wait of the same session has begun.
+    /// A newer wait of the same session has begun, or this one only ended a turn.
     Replaced,
     Refused(String),
 }

@@ -26,6 +26,7 @@ pub(crate) async fn serve(
         pid: greeting.agent.pid,
         session: greeting.session,
         started: greeting.started_us,
+        only_ends_turn: greeting.only_ends_turn,
     };
     let waiting = match caller.and_then(|caller| broker.queue().wait(&caller, waiter)) {
         Ok(waiting) => waiting,

@@ -30,6 +30,8 @@ pub struct Waiter {
     pub session: Option<String>,
     /// Epoch microseconds.
     pub started: u64,
+    /// Its agent cannot be woken. It frees that agent's claims, and ends the session's earlier wait.
+    pub only_ends_turn: bool,
 }
 
 /// While it lives, nobody else is woken for the project. Dropped unconfirmed, its work wakes another.
@@ -48,7 +50,7 @@ enum Turn {
 }
 
 impl Queue {
-    /// `None` when a newer wait of the same session has taken its place.
+    /// `None` when a newer wait of the same session has taken its place, or this one only ends a turn.
     pub fn wait(
         &self,
         caller: &Caller,
@@ -70,6 +72,10 @@ impl Queue {
         });
         let queue = self.clone();
         Ok(async move {
+            if waiter.only_ends_turn && listening.is_listed() {
+                queue.end_turn(&listening.listener, waiter.session.as_deref()).await?;
+                return Ok(None);
+            }
             let replaced = async {
                 while listening.is_listed() {
                     let _ = events.recv().await;

@@ -195,8 +195,13 @@ impl Run {
     /// Returns whether its hook woke it.
     async fn end_turn(&mut self, agent: usize) -> bool {
         let (name, started) = (format!("agent{agent}"), self.world.now().epoch_ms() as u64 * 1000);
-        let waiter =
-            Waiter { name: name.clone(), pid: std::process::id(), session: Some(name.clone()), started };
+        let waiter = Waiter {
+            name: name.clone(),
+            pid: std::process::id(),
+            session: Some(name.clone()),
+            started,
+            only_ends_turn: false,
+        };
         let waiting = self.world.broker().queue().wait(&self.caller(Actor::User).await, waiter).unwrap();
         let wake = self.without_quiet(waiting).await;
         let is_woken = wake.is_some();

@@ -14,6 +14,7 @@ async fn wake(world: &World, page: &Grant, session: &str) -> Option<u32> {
         pid: std::process::id(),
         session: Some(session.to_owned()),
         started: 0,
+        only_ends_turn: false,
     };
     let waiting = world.broker().queue().wait(&world.caller(Actor::User, page).await, waiter).unwrap();
     let wake = tokio::time::timeout(Duration::from_secs(3), waiting).await.ok()?.unwrap()?;

@@ -111,7 +111,7 @@ pub const AGENTS: &[Agent] = &[
             needs_version: false,
             // It does not ask about tools that are neither destructive nor open-world.
             approval: None,
-            consent: Some("trust the hook when Codex next starts; until then it is skipped"),
+            consent: Some("trust the hooks when Codex next starts; until then they are skipped"),
         }),
         needs_skill: true,
         ..COMMON
