@@ -54,7 +54,7 @@ export class Model {
   async #answer({ tools, prompt, result }) {
     if (tools.length === 0) return { text: "A title" };
     // After Esc, the last result may come again with the next prompt.
-    if (result === undefined || isWake(prompt)) {
+    if (result === undefined || isWake(prompt) || prompt.endsWith("hello")) {
       this.prompts.push(prompt);
       await this.#pauseAt("prompt");
       return isWake(prompt) ? this.#use(tools, "watch_edits", { claim: true }) : DONE;

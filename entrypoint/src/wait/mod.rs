@@ -27,7 +27,7 @@ const HOOK_TIMEOUT: Duration = Duration::from_secs(HOOK_SECONDS - 60);
 const FIRST_ANSWER: Duration = Duration::from_secs(4);
 /// How long the broker may take to store that the wake was delivered.
 const LAST_ANSWER: Duration = Duration::from_secs(3);
-/// Agents send no event when a turn is interrupted. This is well within the quiet before a wake.
+/// How often a hook looks whether its turn was interrupted. It is well within the quiet before a wake.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 pub struct Options {
