@@ -31,7 +31,7 @@ fn every_form_gets_its_hooks_once_and_is_restored() {
         for before in FORMS.iter().flat_map(|form| as_people_save(&form.replace("EVENT", event))) {
             let config = hooks_with(&world, agent, &before);
             let after = world.add(&config);
-            let events = if agent == "claude-code" { 2 } else { 1 };
+            let events = if agent == "cursor" { 1 } else { 2 };
             assert_eq!(after.matches(&format!("wait --hook {agent}")).count(), events, "{after}");
             assert!(only_adds(&before.replace(' ', ""), &after) && has_one_line_ending(&after), "{after:?}");
             assert!(!matches!(config.standing(&world.machine, &world.home, None), Ok(Standing::Absent)));
