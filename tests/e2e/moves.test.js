@@ -112,8 +112,25 @@ test("a move while Redline is stopped is followed by agents and waits that outli
 
   await eventually(async () => assert.equal((await agent.call("get_pending_edits")).project.root, moved));
   const later = await page.send("edit", edit("other"));
-  assert.equal((await waiting).code, 0);
+  const { code, stderr } = await waiting;
+  assert.equal(code, 0, stderr);
   assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [later]);
+});
+
+test("a wait that is the first to come back after a move finds its project", async (t) => {
+  const { world, root, page, id, moved } = await shop(t);
+  await world.json(["dismiss", id]);
+  const waiting = world.run(ENTRYPOINT, ["wait"], { cwd: root });
+  const isListening = () => eventually(async () => assert.equal((await listeners(world)).length, 1));
+  await isListening();
+  await stop(world.broker);
+  renameSync(root, moved);
+  await world.serve();
+
+  await isListening();
+  await page.send("edit", edit("other"));
+  const { code, stderr } = await waiting;
+  assert.equal(code, 0, stderr);
 });
 
 test("a copy and another clone take nothing, even when the original is out of sight", async (t) => {

@@ -62,7 +62,13 @@ enum Delivery {
 pub fn run(options: Options) -> Result<ExitCode, Failure> {
     let agent = Process::agent();
     let own = AgentGreeting { pid: agent.pid, ..AgentGreeting::own(options.project) };
-    let greeting = WaitGreeting { agent: own, session: None, started_us: epoch_us(), only_ends_turn: false };
+    let greeting = WaitGreeting {
+        agent: own,
+        own_pid: Some(std::process::id()),
+        session: None,
+        started_us: epoch_us(),
+        only_ends_turn: false,
+    };
     let Some(hook) = options.hook else {
         let print = |sentence: &str| {
             writeln!(io::stdout(), "{sentence}")?;

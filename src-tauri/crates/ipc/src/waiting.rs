@@ -12,6 +12,8 @@ pub const DELIVERED: &str = "delivered\n";
 pub struct WaitGreeting {
     /// Where it runs. `pid` is its agent's, and `client` names its hook.
     pub agent: AgentGreeting,
+    /// The wait's own process. Its folder shows where a moved project went, and the agent's may be another.
+    pub own_pid: Option<u32>,
     /// The agent's session, if it waits through a hook. For an agent with one session at a time, its process id.
     pub session: Option<String>,
     pub started_us: u64,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use redline_broker::model::APPLY_PROMPT;
 use redline_broker::{Actor, Broker, Waiter, json};
-use redline_ipc::{DELIVERED, WaitGreeting, WaitNews};
+use redline_ipc::{AgentGreeting, DELIVERED, WaitGreeting, WaitNews};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::mcp::clues;
@@ -20,7 +20,8 @@ pub(crate) async fn serve(
     mut writer: impl AsyncWrite + Unpin,
 ) -> io::Result<()> {
     let mut tell = async |news: WaitNews| writer.write_all((json::to_text(&news) + "\n").as_bytes()).await;
-    let caller = broker.projects().caller_from(Actor::User, &clues(&greeting.agent)).await;
+    let own = AgentGreeting { pid: greeting.own_pid.unwrap_or(greeting.agent.pid), ..greeting.agent.clone() };
+    let caller = broker.projects().caller_from(Actor::User, &clues(&own)).await;
     let waiter = Waiter {
         name: greeting.agent.client.unwrap_or_else(|| "script".to_owned()),
         pid: greeting.agent.pid,
