@@ -200,12 +200,15 @@ test("a frozen broker gives a tool error, and a watch that it refused loses noth
   const root = world.project("shop");
   const id = await (await pageIn(world, root)).send("edit", edit());
   const agent = await connectAgent(world, root);
+  // A broker that is still busy with the handshake never gets as far as the watch.
+  await agent.call("list_projects");
   await freeze(world.broker.pid);
   const [sentence, newcomer] = await Promise.all([agent.refusal("watch_edits"), connectAgent(world, root)]);
   assert.match(sentence, /does not answer/);
   assert.deepEqual(newcomer.tools, agent.tools);
   world.broker.kill("SIGCONT");
-  assert.deepEqual(idsOf(await agent.call("watch_edits")), [id]);
+  await agent.call("list_projects");
+  assert.deepEqual(idsOf(await agent.call("watch_edits", { timeoutSeconds: 5 })), [id]);
 });
 
 test("when its input ends with no broker, each request still gets its answer", async (t) => {

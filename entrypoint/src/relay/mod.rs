@@ -130,6 +130,7 @@ impl Relay {
             Event::FromBroker(number, line) if is_current(number) => {
                 self.silent_since = None;
                 self.launcher.broker_answered();
+                self.session.broker_answered();
                 self.session.tell_agent(&line, &mut self.agent)?;
             }
             Event::BrokerClosed(number) if is_current(number) => self.lose_link(),
@@ -247,19 +248,18 @@ impl Relay {
         };
         let is_wanted = self.session.open().iter().any(|request| request.method != CALL);
         let directions = is_wanted.then(|| Directions::read(&self.home).ok()).flatten();
-        let mut has_refused = false;
-        let answer = |request: &Request| {
-            offline::known_answer(request, directions.as_ref()).or_else(|| {
-                has_waited(request)
-                    .then(|| offline::refusal(request, &sentence))?
-                    .inspect(|_| has_refused = true)
-            })
-        };
-        for line in self.session.open().iter().filter_map(answer).collect::<Vec<_>>() {
+        let known = |request: &Request| offline::known_answer(request, directions.as_ref());
+        for line in self.session.open().iter().filter_map(known).collect::<Vec<_>>() {
             self.session.tell_agent(line.as_bytes(), &mut self.agent)?;
         }
-        // A frozen broker that wakes must not count a refused watch's edits as delivered.
-        if has_refused && self.link.is_some() {
+        let refusal =
+            |request: &Request| if has_waited(request) { offline::refusal(request, &sentence) } else { None };
+        let cancellations = self.session.refuse(refusal, &mut self.agent)?;
+        // A frozen broker that wakes still runs these calls, and must not count their edits as delivered.
+        if !cancellations.is_empty()
+            && let Some(link) = &self.link
+        {
+            link.send(&cancellations);
             self.lose_link();
         }
         Ok(())

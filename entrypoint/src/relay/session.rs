@@ -16,6 +16,8 @@ const INITIALIZED: &str = "notifications/initialized";
 const WATCH: &str = "watch_edits";
 /// This keeps the greeting within what a broker reads.
 pub const MAX_WATCHES: usize = 1000;
+/// The same. Only the earliest can have reached a broker that still worked.
+const MAX_REFUSED: usize = 256;
 const LONGEST_WATCH_SECONDS: f64 = 600.0;
 
 pub struct Request {
@@ -37,6 +39,8 @@ pub struct Session {
     open: VecDeque<Request>,
     /// The current broker's own requests, such as for roots.
     asked: Vec<Id>,
+    /// What the relay has refused since a broker last spoke, with when each arrived.
+    refused: Vec<(Id, Instant)>,
 }
 
 /// What is to become of a line from the agent.
@@ -55,8 +59,8 @@ pub fn ping() -> Vec<u8> {
 impl Session {
     pub fn new(project: Option<OsString>) -> Self {
         let greeting = AgentGreeting::own(project);
-        let (handshake, initialized, open, asked) = Default::default();
-        Self { greeting, handshake, initialized, open, asked }
+        let (handshake, initialized, open, asked, refused) = Default::default();
+        Self { greeting, handshake, initialized, open, asked, refused }
     }
 
     pub fn open(&self) -> &VecDeque<Request> {
@@ -68,17 +72,45 @@ impl Session {
     }
 
     pub fn greeting(&self) -> Greeting {
-        let waited = |request: &Request| {
-            let id = match &request.id {
+        let waited = |(id, arrived): (&Id, &Instant)| {
+            let id = match id {
                 Id::Integer(number) => number.to_string(),
                 Id::Text(text) => text.clone(),
             };
-            (id, request.arrived.elapsed().as_millis() as u64)
+            (id, arrived.elapsed().as_millis() as u64)
         };
+        let open = self.open.iter().map(|request| (&request.id, &request.arrived));
+        let refused = self.refused.iter().map(|(id, arrived)| (id, arrived));
         Greeting::Agent(AgentGreeting {
-            waited_ms: self.open.iter().map(waited).collect(),
+            waited_ms: open.chain(refused).map(waited).collect(),
             ..self.greeting.clone()
         })
+    }
+
+    /// Answers open requests in a broker's place, and returns the lines that cancel them.
+    pub fn refuse(
+        &mut self,
+        refusal: impl Fn(&Request) -> Option<String>,
+        agent: &mut impl Write,
+    ) -> io::Result<Vec<u8>> {
+        let (mut answers, mut cancellations) = (Vec::new(), Vec::new());
+        for request in &self.open {
+            let Some(answer) = refusal(request) else { continue };
+            answers.push(answer);
+            cancellations.extend(cancellation(request));
+            if self.refused.len() < MAX_REFUSED {
+                self.refused.push((request.id.clone(), request.arrived));
+            }
+        }
+        for answer in answers {
+            self.tell_agent(answer.as_bytes(), agent)?;
+        }
+        Ok(cancellations)
+    }
+
+    /// It has read the greeting, which names what was refused.
+    pub fn broker_answered(&mut self) {
+        self.refused.clear();
     }
 
     /// What brings a new broker up to date. The ping makes it show that it is there.
@@ -147,6 +179,11 @@ impl Session {
         self.handshake.clear();
         splices.write(line, &mut self.handshake)
     }
+}
+
+fn cancellation(request: &Request) -> Vec<u8> {
+    let id = Message::parse(&request.line).and_then(|message| message.id).map_or("null", |id| id.text());
+    format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{CANCELLED}\",\"params\":{{\"requestId\":{id}}}}}\n").into()
 }
 
 fn own_timeout(request: &Message<'_>) -> Option<Duration> {

@@ -41,7 +41,7 @@ pub struct AgentGreeting {
     pub working_directory: Option<String>,
     /// The client's name, once it has given one.
     pub client: Option<String>,
-    /// By id, how long each request that follows has been open already.
+    /// By id, how long ago each request arrived that no broker has answered: those that follow, and refused ones.
     #[serde(default)]
     pub waited_ms: BTreeMap<String, u64>,
 }

@@ -71,7 +71,7 @@ impl Queue {
         taken.await
     }
 
-    /// The last broker ended before it had answered these calls, each open for that long. They come again.
+    /// No broker's answer to these calls has reached the agent. Each arrived that long ago.
     pub async fn forget_unanswered(&self, agent: &Agent, calls: Vec<(String, Duration)>) -> Result<()> {
         if calls.is_empty() {
             return Ok(());
