@@ -145,6 +145,9 @@ export class Popover {
   }
 
   async click(selector, name) {
+    await this.rect(selector, name);
+    const reveal = (element) => element.scrollIntoView({ block: "nearest" });
+    await this.evaluate(reveal, await this.find(selector, name));
     await this.hover(selector, { name });
     await this.pointer({ type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 });
   }
