@@ -6,9 +6,9 @@ import { isCurrentAddress } from "../pin/scene";
 import type { Previews } from "../preview/previews";
 import type { AnnotationId, Check, CheckAnswer } from "../protocol";
 import { canLookLive, lookLive } from "./live-look";
-import { type Answer, decide, isAllMet, isEnough, unable } from "./look";
+import { type Answer, decide, isEnough, unable } from "./look";
 import { lookAtNewest } from "./newest";
-import type { Subject } from "./reading";
+import { isAllMet, type Subject } from "./reading";
 import { Updates } from "./updates";
 
 /** An older check loads no page but the one that the user has open. */
@@ -119,7 +119,7 @@ export class Checker {
   #isShown(job: PinnedJob): boolean {
     if (!isCurrentAddress(job.pin.scene)) return false;
     const live = lookLive(job, this.previews, this.client.history, job.savedAt);
-    return job.awaitsMerge ? isAllMet(live) : live.finding.is !== "unable";
+    return job.awaitsMerge ? isAllMet(live.finding) : live.finding.is !== "unable";
   }
 
   async #checkScene(jobs: PinnedJob[], savedAt: number): Promise<void> {
@@ -143,7 +143,7 @@ export class Checker {
       const isUpdated = this.#updates.hasSign(job.savedAt);
       const answer = decide(look, live, { isUsed, isUpdated, knowsAllErrors: job.pin.knowsAllErrors });
       // With no file saved, an element that is missing was never in the code.
-      const isChance = job.edit.deleted && job.savedAt === 0 && isAllMet(answer);
+      const isChance = job.edit.deleted && job.savedAt === 0 && isAllMet(answer.finding);
       this.#answer(job, isChance ? unable("ambiguous") : answer);
     }
   }
@@ -151,7 +151,7 @@ export class Checker {
   #answer(job: Job, { finding, errors }: Answer): void {
     const readings = finding.is === "measured" ? finding.readings : [];
     const isTextMet = readings.some(({ property, isMet }) => property === "text" && isMet);
-    const isOver = !job.awaitsMerge || isAllMet({ finding });
+    const isOver = !job.awaitsMerge || isAllMet(finding);
     const isForgotten = isOver && this.previews.clear(job.edit.id, this.#open, isTextMet);
     if (finding.is === "unable" && finding.obstacle === "notShown") this.#notShown.set(job.edit.id, job);
     const answer: CheckAnswer = {

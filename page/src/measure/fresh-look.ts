@@ -10,7 +10,7 @@ import { UNNAMED_BOUNDARY_ERROR } from "../preview/react";
 import type { Scene } from "../protocol";
 import { buildErrors, errorKey, isFailure, shownErrors } from "./errors";
 import { type Look, lookOf } from "./look";
-import { isMet, read, type Sight, type Subject } from "./reading";
+import { isAllMet, read, type Sight, type Subject } from "./reading";
 
 /** How long a page must rest before a reading counts. React holds back what was suspended for 300 ms. */
 const QUIET_MS = { met: 60, unmet: 400, missing: 1200, blank: 3000 };
@@ -64,7 +64,7 @@ async function settle(
     const outline = new Outline(page);
     const glances = subjects.map((subject) => glance(frame, subject, outline));
     const latest = JSON.stringify(
-      glances.map(({ sight, errors }) => [sight.is, isMet(sight), errors.failure]),
+      glances.map(({ sight, errors }) => [sight.is, isAllMet(sight), errors.failure]),
     );
     if (latest !== summary) [summary, heldSince] = [latest, Date.now()];
 
@@ -109,7 +109,9 @@ function glance(frame: Frame, subject: Subject, outline: Outline): Glance {
   // The app's own log starts at the same point as that of the page which made the pin.
   const comparable = (pin.knowsAllErrors && page.defaultView?.__REDLINE_ERRORS__) || [];
   const isMissing = sight.is !== "measured" || !sight.element;
-  const logged = (isMissing && !isMet(sight) ? frame.errors : comparable).filter(({ text }) => isNew(text));
+  const logged = (isMissing && !isAllMet(sight) ? frame.errors : comparable).filter(({ text }) =>
+    isNew(text),
+  );
   const isThrown = logged.some(isFailure);
 
   const errors = [...named, ...logged.map(({ text }) => text), ...status];
@@ -125,7 +127,7 @@ function quietNeeded({ sight, errors }: Glance): number {
       : QUIET_MS.unmet;
   if (sight.is === "lost") return sight.hasSurroundings ? QUIET_MS.missing : QUIET_MS.blank;
   if (sight.is !== "measured") return QUIET_MS.unmet;
-  return isMet(sight) && sight.element ? QUIET_MS.met : QUIET_MS.unmet;
+  return isAllMet(sight) && sight.element ? QUIET_MS.met : QUIET_MS.unmet;
 }
 
 function hasSameLayout(page: Document): boolean {

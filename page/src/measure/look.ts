@@ -2,7 +2,7 @@
 
 import type { Outline } from "../pin/outline";
 import type { CheckAnswer, Finding, Obstacle } from "../protocol";
-import type { Sight } from "./reading";
+import { isAllMet, type Sight } from "./reading";
 
 const MAX_ERRORS = 5;
 
@@ -51,13 +51,9 @@ export function unable(obstacle: Obstacle): Look {
   return { finding: { is: "unable", obstacle }, errors: [], failure: undefined };
 }
 
-export function isAllMet({ finding }: { finding: Finding }): boolean {
-  return finding.is === "measured" && finding.readings.every(({ isMet }) => isMet);
-}
-
 /** A fresh load that has the change needs no second opinion, unless the user's state may hide it. */
 export function isEnough(fresh: Look, isUsed: boolean): boolean {
-  return fresh.failure === "build" || (!fresh.failure && isAllMet(fresh) && !isUsed);
+  return fresh.failure === "build" || (!fresh.failure && isAllMet(fresh.finding) && !isUsed);
 }
 
 /**
@@ -91,5 +87,5 @@ function prefersLive(fresh: Look, live: Look, { isUsed, isUpdated, knowsAllError
   const isOtherLanguage = live.setting.context.every((words, at) => words !== fresh.setting?.context[at]);
   if (isOtherLanguage) return isUsed;
   if (live.setting.classes === fresh.setting.classes) return false;
-  return isAllMet(live) ? !isAllMet(fresh) : isUsed && isUpdated;
+  return isAllMet(live.finding) ? !isAllMet(fresh.finding) : isUsed && isUpdated;
 }

@@ -5,8 +5,8 @@ import { sleep } from "../frame/clock";
 import { addressOf } from "../pin/scene";
 import type { Obstacle, Scene } from "../protocol";
 import { type FreshLooks, lookFresh } from "./fresh-look";
-import { isAllMet, unable } from "./look";
-import type { Subject } from "./reading";
+import { unable } from "./look";
+import { isAllMet, type Subject } from "./reading";
 import type { Updates } from "./updates";
 
 const MAX_LOADS = 4;
@@ -38,7 +38,7 @@ export async function lookAtNewest(
     } else if (load === 1 && result.looks.some(({ errors }) => errors.some((text) => CUT_SHORT.test(text)))) {
       obstacle = "notLoaded";
     } else {
-      const isMet = result.looks.every((look) => !look.failure && isAllMet(look));
+      const isMet = result.looks.every((look) => !look.failure && isAllMet(look.finding));
       // Other saves may keep updates coming. The last load began well after this one.
       if (load === MAX_LOADS || !updates.mayBeStale(savedAt, { startedAt, servedAt: result.servedAt, isMet }))
         return result;

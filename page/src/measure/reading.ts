@@ -4,7 +4,7 @@ import { type Found, locate, locateShown, twinsOf } from "../pin/locator";
 import { isVisible, type Outline } from "../pin/outline";
 import { stateOf } from "../pin/signs";
 import type { Previews } from "../preview/previews";
-import type { Edit, Locator, Pin, Reading } from "../protocol";
+import type { Edit, Finding, Locator, Pin, Reading } from "../protocol";
 import { countAlsoChanged } from "./census";
 import { readPlace, readShift } from "./place";
 import { readStyles } from "./styles";
@@ -24,8 +24,8 @@ export type Sight =
   | { is: "notShown" }
   | { is: "ambiguous" };
 
-export function isMet(sight: Sight | undefined): boolean {
-  return sight?.is === "measured" && sight.readings.every((reading) => reading.isMet);
+export function isAllMet(seen: Sight | Finding): boolean {
+  return seen.is === "measured" && seen.readings.every(({ isMet }) => isMet);
 }
 
 /** `previews` are those of the page, if it is the user's. The caller lifts their styles. */
