@@ -38,12 +38,6 @@ pub(crate) struct Baselines {
     tasks: Arc<Mutex<HashMap<ProjectId, Task>>>,
 }
 
-impl Baselines {
-    pub(crate) fn new(context: &Context, verifier: &Verifier, crash_marks: CrashMarks) -> Self {
-        Self { context: context.clone(), verifier: verifier.clone(), crash_marks, tasks: Default::default() }
-    }
-}
-
 /// The work for one project.
 #[derive(Default)]
 struct Task {
@@ -70,6 +64,10 @@ impl Due {
 }
 
 impl Baselines {
+    pub(crate) fn new(context: &Context, verifier: &Verifier, crash_marks: CrashMarks) -> Self {
+        Self { context: context.clone(), verifier: verifier.clone(), crash_marks, tasks: Default::default() }
+    }
+
     /// Reads once the annotations in the answer have their baselines, or else at `deadline`.
     pub(crate) async fn read_after<T: Send + 'static>(
         &self,

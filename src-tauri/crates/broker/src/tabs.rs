@@ -30,6 +30,16 @@ pub struct Tabs {
     verifier: Verifier,
 }
 
+/// Tells a page each change of its state, and its tasks.
+pub struct PageWatch {
+    tabs: Tabs,
+    session: SessionId,
+    events: Receiver<Event>,
+    told: Option<(ProjectId, PageState)>,
+    /// `None` for a client that only reads states.
+    connection: Option<PageConnection>,
+}
+
 impl Tabs {
     pub(crate) fn new(
         context: &Context,
@@ -48,22 +58,10 @@ impl Tabs {
             verifier: verifier.clone(),
         }
     }
-}
 
-/// Tells a page each change of its state, and its tasks.
-pub struct PageWatch {
-    tabs: Tabs,
-    session: SessionId,
-    events: Receiver<Event>,
-    told: Option<(ProjectId, PageState)>,
-    /// `None` for a client that only reads states.
-    connection: Option<PageConnection>,
-}
-
-impl Tabs {
     /// Annotations that arrive from now on were made on this page.
     pub async fn report_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.projects.verify(credentials)?.unexpired(self.context.now())?.session;
+        let session = self.projects.unexpired_token(credentials)?.session;
         let (page, page_id) = dialect::read_page(body)?;
         self.verifier.note_activity(&page_id);
         self.context
@@ -83,7 +81,7 @@ impl Tabs {
     }
 
     pub async fn reply_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.projects.verify(credentials)?.unexpired(self.context.now())?.session;
+        let session = self.projects.unexpired_token(credentials)?.session;
         let (id, message) = dialect::read_reply_from_page(body)?;
         let own = self.context.store.read(move |db| {
             let session = session_of(db, &session)?.id;
@@ -115,7 +113,7 @@ impl Tabs {
     }
 
     async fn page_session(&self, credentials: &Credentials) -> Result<Session> {
-        let session = self.projects.verify(credentials)?.unexpired(self.context.now())?.session;
+        let session = self.projects.unexpired_token(credentials)?.session;
         self.context.store.read(move |db| session_of(db, &session)).await
     }
 }

@@ -21,9 +21,7 @@ impl AgentStatus {
     pub(crate) fn new(context: &Context, agents: &Agents, listeners: &Listeners) -> Self {
         Self { context: context.clone(), agents: agents.clone(), listeners: listeners.clone() }
     }
-}
 
-impl AgentStatus {
     /// For each project that a page has reached or that an agent listens in, the most recently seen first.
     pub async fn attendance(&self) -> Result<Vec<Attendance>> {
         let status = self.clone();

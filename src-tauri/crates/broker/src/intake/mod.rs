@@ -36,25 +36,6 @@ pub struct Intake {
     last_sender: Arc<Mutex<Option<Arc<Sender>>>>,
 }
 
-impl Intake {
-    pub(crate) fn new(
-        context: &Context,
-        projects: &Projects,
-        baselines: &Baselines,
-        verifier: &Verifier,
-        max_open: u32,
-    ) -> Self {
-        Self {
-            context: context.clone(),
-            projects: projects.clone(),
-            baselines: baselines.clone(),
-            verifier: verifier.clone(),
-            max_open,
-            last_sender: Default::default(),
-        }
-    }
-}
-
 pub struct Post {
     pub credentials: Credentials,
     pub kind: Kind,
@@ -99,9 +80,26 @@ struct Prepared {
 }
 
 impl Intake {
+    pub(crate) fn new(
+        context: &Context,
+        projects: &Projects,
+        baselines: &Baselines,
+        verifier: &Verifier,
+        max_open: u32,
+    ) -> Self {
+        Self {
+            context: context.clone(),
+            projects: projects.clone(),
+            baselines: baselines.clone(),
+            verifier: verifier.clone(),
+            max_open,
+            last_sender: Default::default(),
+        }
+    }
+
     /// Returns the annotation's id once it is on disk.
     pub async fn ingest(&self, post: Post) -> Result<AnnotationId> {
-        let token = self.projects.verify(&post.credentials)?.unexpired(self.context.now())?;
+        let token = self.projects.unexpired_token(&post.credentials)?;
         if post.idempotency_key.as_ref().is_some_and(|key| key.len() > MAX_KEY_BYTES) {
             return Err(Error::invalid(
                 "X-Idempotency-Key",

@@ -84,7 +84,11 @@ impl Projects {
         Ok(self.grant(session.await?, token.bootstrap))
     }
 
-    pub(crate) fn verify(&self, credentials: &Credentials) -> Result<Token> {
+    pub(crate) fn unexpired_token(&self, credentials: &Credentials) -> Result<Token> {
+        self.verify(credentials)?.unexpired(self.context.now())
+    }
+
+    fn verify(&self, credentials: &Credentials) -> Result<Token> {
         Token::verify(credentials.token.as_deref(), credentials.origin.as_ref(), &self.token_key)
     }
 

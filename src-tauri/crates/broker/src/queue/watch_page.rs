@@ -73,7 +73,7 @@ impl Queue {
                 match self.review.details_by(caller, one.watched.summary.id.to_string(), deadline).await {
                     // It has been pruned, or linked to another project.
                     Err(Error::NotFound(_) | Error::WrongProject(_)) => continue,
-                    details => add_work(&mut one, details?),
+                    read => add_work(&mut one, read?.0),
                 }
             }
             bytes += printed_size(&one.watched);

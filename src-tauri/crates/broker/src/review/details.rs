@@ -16,20 +16,23 @@ use crate::{Caller, Result};
 impl Review {
     /// Everything about one annotation, whole.
     pub async fn details(&self, caller: &Caller, id: String) -> Result<Details> {
-        let (asking, own_id) = (caller.clone(), id.clone());
-        // Read first, so that a reply which comes meanwhile does not count as given.
-        let annotation = self.context.store.read(move |db| asking.annotation(db, &own_id)).await?;
-        let details = self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await?;
-        self.note_replies_given(caller, ReplyGiven::of(&annotation).into_iter().collect()).await;
+        let (details, reply) = self.details_by(caller, id, Instant::now() + DISK_TIMEOUT).await?;
+        self.note_replies_given(caller, reply.into_iter().collect()).await;
         Ok(details)
     }
 
-    /// What the project's files have not said by `deadline` is left out.
-    pub(crate) async fn details_by(&self, caller: &Caller, id: String, deadline: Instant) -> Result<Details> {
+    /// With the user's latest reply that they hold. What the project's files have not said by `deadline` is left out.
+    pub(crate) async fn details_by(
+        &self,
+        caller: &Caller,
+        id: String,
+        deadline: Instant,
+    ) -> Result<(Details, Option<ReplyGiven>)> {
         let caller = caller.clone();
         let read = self.baselines.read_after(deadline, move |db, due| {
             let annotation = caller.annotation(db, &id)?;
             due.note(&annotation);
+            let reply = ReplyGiven::of(&annotation);
             let roots = caller.roots(&projects::get(db, &annotation.project_id)?)?;
             let source = roots.zip(SourceQuery::read(db, &annotation)?);
             let snapshot = snapshots::get(db, annotation.number)?;
@@ -75,16 +78,16 @@ impl Review {
                 paused: dispatch::get(db, &annotation.project_id)?.is_paused.then_some(true),
                 truncated: None,
             };
-            Ok((details, source, snapshot))
+            Ok((details, reply, source, snapshot))
         });
-        let (mut details, source, snapshot) = read.await?;
+        let (mut details, reply, source, snapshot) = read.await?;
         if let Some((roots, query)) = source
             && Instant::now() < deadline
         {
             let context = timeout_at(deadline, self.source_context(roots, query, snapshot));
             details.source_context = context.await.unwrap_or_default();
         }
-        Ok(details)
+        Ok((details, reply))
     }
 
     /// From the agent's own worktree, or else from the page's.
