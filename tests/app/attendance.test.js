@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { leaveStuck } from "../support/agent.js";
 import { edit } from "../support/page.js";
-import { withApp, withEdits } from "../support/popover.js";
+import { row, withApp, withEdits } from "../support/popover.js";
 import { attendance, sentence, StandIn } from "../support/stand-in.js";
 import { eventually } from "../support/world.js";
 
@@ -29,6 +30,16 @@ test("the window and the tray show a project's agent, copy its prompt, and pause
   await agent.client.close();
   await bothSay("no agent");
   assert.equal((await attendance(world)).paused, false);
+});
+
+test("an edit that agents have left undone shows as stuck, until it is reopened", async (t) => {
+  const { world, root, popover, agent, ids } = await withEdits(t, 1);
+  await leaveStuck(world, agent, root);
+  await popover.shows(/Stuck, needs you/, row(ids[0]));
+  await popover.click(row(ids[0]));
+  await popover.shows(/An agent has left this undone/);
+  await popover.press("Reopen");
+  await eventually(async () => assert.equal((await attendance(world)).stuck, 0));
 });
 
 test("of several listeners, the one that the user picks is woken", async (t) => {

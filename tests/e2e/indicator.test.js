@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { connectAgent, idsOf } from "../support/agent.js";
+import { connectAgent, idsOf, leaveStuck } from "../support/agent.js";
 import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
 import { eventually, rewrite, stop, World } from "../support/world.js";
 
@@ -166,4 +166,21 @@ test("client.js is small, and alone is enough to configure the overlay", async (
   assert.match(workspaceId, /^\w+$/);
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
   assert.ok(!loaded.some((name) => name.includes("measure.js")), "the heavy part waits until it is needed");
+});
+
+test("the pill says that an edit is stuck, until Send is pressed again", async (t) => {
+  const world = await World.running(t);
+  const shop = await startSampleApp(world, "shop");
+  const overlay = await Overlay.open(await launchBrowser(world), shop.url);
+  await overlay.select("#shop");
+  await overlay.setPadding(32);
+  const id = await overlay.sendEdit();
+  await leaveStuck(world, await connectAgent(world, shop.root), shop.root);
+  await pill(overlay.page).click();
+  await overlay.page.getByText("An agent has left your edit undone").waitFor();
+  await shows(overlay.page, "Stuck · needs you");
+  await pill(overlay.page).click();
+  await overlay.select("#shop");
+  assert.equal(await overlay.sendEdit(), id);
+  await shows(overlay.page, "Waiting for an agent · idle");
 });

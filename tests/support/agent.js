@@ -68,3 +68,11 @@ export async function connectAgent(
 }
 
 export const idsOf = ({ annotations }) => annotations.map(({ id }) => id);
+
+/** Takes the project's work in two turns and closes none of it, so that it needs the user. */
+export async function leaveStuck(world, agent, root) {
+  for (let turn = 0; turn < 2; turn++) {
+    await agent.call("watch_edits", { claim: true });
+    await world.run(ENTRYPOINT, ["wait", "--timeout", "1.2"], { cwd: root });
+  }
+}
