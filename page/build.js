@@ -20,7 +20,9 @@ function bundle(entry, options) {
 /** @returns {Record<string, string>} The text of each asset, by its path. */
 export function buildAssets() {
   const forPage = { format: "iife", minify: true };
-  const licence = `/*! Includes culori.\n${read("node_modules/culori/LICENSE").trim()}\n*/`;
+  const licence = ["culori", "modern-screenshot"]
+    .map((name) => `/*! Includes ${name}.\n${read(`node_modules/${name}/LICENSE`).trim()}\n*/`)
+    .join("\n");
   // Users have these in their repositories, so they stay readable.
   const connect = bundle("src/plugins/connect.ts", { format: "iife" }).trim();
   if (/`|\$\{/.test(connect))

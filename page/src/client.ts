@@ -1,8 +1,10 @@
 // `client.js`, which loads with every page. It points the overlay at Redline, shows the pill, and passes
 // Redline's tasks to `measure.js`.
 
+import { Actions } from "./client/actions";
 import { Api } from "./client/api";
 import { Connection } from "./client/connection";
+import { watchSends } from "./client/failed-sends";
 import { recordHistory } from "./client/history";
 import { onPageChange } from "./client/page-changes";
 import { Reporter } from "./client/report";
@@ -22,18 +24,19 @@ function start(script: HTMLScriptElement): void {
   const post = (route: string, body: unknown): Promise<Response> => api.call(route, body);
   const tasks = new TaskLoader({ origin, pageId, history: recordHistory(), post }, script.nonce);
   const reporter = new Reporter(api, pageId);
-  const pill = new Pill((id, message) => post("reply", { id, message }));
+  const pill = new Pill(new Actions(api, tasks));
   const connection = new Connection(api, pageId, {
     onOpen: () => reporter.reportAgain(),
     onMessage: (message) => ("task" in message ? tasks.run(message) : pill.showState(message)),
     onTrouble: (isRunning) => pill.showTrouble(isRunning),
   });
 
+  watchSends(origin, (status) => pill.showSend(status));
   onPageChange(() => {
     pill.followPage();
     reporter.report();
   });
-  // A duplicated tab shares its session, and may have reported since.
+  // Another page of this tab may have reported since.
   addEventListener("focus", () => reporter.reportAgain());
   connection.start();
 }

@@ -1,6 +1,6 @@
 // What Redline's scripts leave on the page's window for each other, and for the overlay.
 
-import type { Task } from "./protocol";
+import type { AnnotationId, Locator, Task } from "./protocol";
 
 export interface OverlayConfig {
   bootstrapUrl?: string;
@@ -34,7 +34,16 @@ export interface Client {
   post(route: string, body: unknown): Promise<unknown>;
 }
 
-export type StartTasks = (client: Client) => (task: Task) => void;
+/** What `measure.js` gives to `client.js`. */
+export interface Tasks {
+  run(task: Task): void;
+  /** An annotation's element, if this page shows it. */
+  find(id: AnnotationId, locator: Locator | null): HTMLElement | undefined;
+  /** Takes an edit's preview off the page. Returns whether the overlay had kept the edit. */
+  takeBack(id: AnnotationId, open: AnnotationId[]): boolean;
+}
+
+export type StartTasks = (client: Client) => Tasks;
 
 /** The name of the frame in which a check loads the page. */
 export const FRAME_NAME = "redline-check";

@@ -4,6 +4,28 @@ export type AgentState = "working" | "woken" | "listening" | "idle" | "absent";
 
 export type AnnotationId = string;
 
+export type Area = { x: number, y: number, width: number, height: number, };
+
+export type Author = "user" | "agent";
+
+export type Block = { 
+/**
+ * The bullet or the number of a list's item.
+ */
+marker: string | null, spans: Array<Span>, };
+
+export type Capture = { id: AnnotationId, role: PictureRole, 
+/**
+ * For `after`, the number of the check that it was taken in.
+ */
+check: number | null, shape: Shape, data: PictureData, };
+
+export type Change = { topic: Topic, 
+/**
+ * A style's property.
+ */
+property: string | null, before: string | null, asked: string, };
+
 export type Check = { number: number, edit: Edit, pin: Pin | null, 
 /**
  * `None` if no source file was saved since the edit arrived.
@@ -28,9 +50,9 @@ errors: Array<string>,
  */
 isForgotten: boolean, };
 
-export type Closed = { about: string, status: Status, verdict: Verdict | null, isChecking: boolean, at: Time, };
-
 export type ColorScheme = "light" | "dark";
+
+export type Correction = "askAgain" | "onlyThisOne" | "allOfThem" | "undo";
 
 export type Destination = { parent: string, previous: string | null, next: string | null, 
 /**
@@ -46,9 +68,9 @@ textPreview: string, page: Page | null,
 /**
  * Each property with its value.
  */
-styles: Array<[string, string]>, text: TextChange | null, destination: Destination | null, deleted: boolean, };
+styles: Array<[string, string]>, text: TextChange | null, destination: Destination | null, deleted: boolean, restored: boolean, };
 
-export type Finding = { "is": "measured", readings: Array<Reading>, alsoChanged: number, } | { "is": "lost" } | { "is": "broken" } | { "is": "unable", obstacle: Obstacle, };
+export type Finding = { "is": "measured", readings: Array<Reading>, alsoChanged: number, alikeUnchanged: number, } | { "is": "lost" } | { "is": "broken" } | { "is": "unable", obstacle: Obstacle, };
 
 export type Locator = { tag: string, 
 /**
@@ -88,23 +110,57 @@ state: string,
  */
 isFromLoad: boolean, isVisible: boolean, };
 
+export type Neighbours = { parent: Locator | null, previous: Locator | null, next: Locator | null, };
+
 export type Obstacle = "notShown" | "ambiguous" | "serverDown" | "notUpdated" | "notLoaded";
 
 export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme, };
 
+export type PageAction = { "is": "reply", message: string, attachments: Array<PictureData>, } | { "is": "correct", correction: Correction, } | { "is": "markSeen" } | { "is": "withdraw" } | { "is": "forget" };
+
 export type PageMessage = PageState | Task;
 
-export type PageState = { isLinked: boolean, isPaused: boolean, agent: AgentState, prompt: string, waiting: number, working: number, stuck: number, questions: Array<Question>, 
+export type PageRequest = { id: AnnotationId, action: PageAction, };
+
+export type PageRow = { row: Row, 
 /**
- * What agents closed last, newest first.
+ * The latest few.
  */
-closed: Array<Closed>, };
+messages: Array<ShownMessage>, locator: Locator | null, path: string | null, isFromClosedTab: boolean, };
+
+export type PageState = { isLinked: boolean, isPaused: boolean, agent: AgentState, prompt: string, 
+/**
+ * What is open, what needs the user, and the latest outcomes.
+ */
+counts: { [key in RowState]?: number }, needsYou: boolean, 
+/**
+ * When an agent last closed one.
+ */
+closedAt: Time | null, 
+/**
+ * It changes when the rows do.
+ */
+revision: string, };
+
+export type Picture = { id: number, role: PictureRole, shape: Shape, };
+
+export type PictureData = { mediaType: string, base64: string, };
+
+export type PictureRole = "before" | "asked" | "after" | "attachment";
 
 export type Pin = { target: Locator, parent: Locator | null, 
 /**
  * Its neighbours as the user saw them. For a move they are those at the new place.
  */
 previous: Locator | null, next: Locator | null, 
+/**
+ * For a move, those at the old place.
+ */
+formerPlace: Neighbours | null, 
+/**
+ * For a move, the new place in words.
+ */
+askedPlace: string | null, 
 /**
  * Its left and top within its parent, without the preview.
  */
@@ -132,9 +188,49 @@ export type PinAnswer = { id: AnnotationId,
  */
 pin: Pin | null, };
 
-export type Question = { id: AnnotationId, about: string, text: string, };
+export type ProjectId = string;
 
 export type Reading = { property: string, asked: string, now: string, isMet: boolean, };
+
+export type Row = { id: AnnotationId, projectId: ProjectId, status: Status, state: RowState, 
+/**
+ * The state in words.
+ */
+headline: string, tone: Tone, 
+/**
+ * Until the user acts on it or marks it seen.
+ */
+needsYou: boolean, createdAt: Time, 
+/**
+ * What the element reads, or is called.
+ */
+label: string, 
+/**
+ * The nearest component, or else the element's tag.
+ */
+component: string, 
+/**
+ * The first few, the weightiest first. Never empty.
+ */
+changes: Array<Change>, isUndo: boolean, source: Source | null, 
+/**
+ * The name of the agent that works on it, or that closed it.
+ */
+agent: string | null, 
+/**
+ * That agent's latest words, or its open question.
+ */
+words: string | null, 
+/**
+ * What has gone wrong, or why it was not checked.
+ */
+reason: string | null, corrections: Array<Correction>, 
+/**
+ * What the page has captured, in the order before, asked, after.
+ */
+pictures: Array<Picture>, };
+
+export type RowState = "question" | "failed" | "partial" | "unchanged" | "refused" | "stuck" | "sentAgain" | "misplaced" | "checking" | "working" | "held" | "waiting" | "unchecked" | "applied" | "undoAsked" | "resolved" | "dismissed" | "superseded";
 
 export type Scene = { page: Page, 
 /**
@@ -150,19 +246,39 @@ rootAttributes: { [key in string]: string },
  */
 preferences: { [key in string]: string }, };
 
+export type Shape = { width: number, height: number, 
+/**
+ * Where the element is.
+ */
+focus: Area, };
+
+export type ShownMessage = { author: Author, at: Time, blocks: Array<Block>, attachments: Array<number>, };
+
+export type Source = { 
+/**
+ * Relative to the project's root when the file is there, otherwise as sent.
+ */
+fileName: string, lineNumber: number | null, columnNumber: number | null, };
+
+export type Span = { style: SpanStyle, text: string, };
+
+export type SpanStyle = "span" | "strong" | "em" | "code";
+
 export type Status = "pending" | "acknowledged" | "resolved" | "dismissed";
 
-export type Task = { "task": "pin", edit: Edit, } | { "task": "check", checks: Array<Check>, 
+export type Task = { "task": "pin", edit: Edit, wantsPictures: boolean, } | { "task": "check", checks: Array<Check>, 
 /**
  * The edits of this page's session that are still open, whose previews must stay.
  */
-open: Array<AnnotationId>, };
+open: Array<AnnotationId>, wantsPictures: boolean, };
 
 export type TextChange = { originalText: string, newText: string, };
 
 export type Time = string;
 
-export type Verdict = "matched" | "partial" | "not_found" | "unknown";
+export type Tone = "question" | "bad" | "warning" | "busy" | "plain" | "good";
+
+export type Topic = "comment" | "deletion" | "move" | "text" | "style" | "selection";
 
 export type Viewport = { width: number, height: number, };
 

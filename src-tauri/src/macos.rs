@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use objc2_foundation::{NSActivityOptions, NSProcessInfo};
 use tauri::window::{Effect, EffectState, EffectsBuilder};
-use tauri::{ActivationPolicy, App, Builder, Context, WebviewWindow, Wry};
+use tauri::{ActivationPolicy, App, AppHandle, Builder, Context, WebviewWindow, Wry};
 use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelLevel, StyleMask, WebviewWindowExt};
 
 /// The same as `--radius-panel` in the popover's styles.
@@ -43,6 +43,17 @@ pub fn make_panel(window: &WebviewWindow) -> Result<()> {
         CollectionBehavior::new().can_join_all_spaces().full_screen_auxiliary().into(),
     );
     Ok(())
+}
+
+/// A panel cannot be closed as a window until it is one again.
+pub fn unmake_panel(app: &AppHandle, label: &str) {
+    if let Ok(panel) = app.get_webview_panel(label) {
+        panel.to_window();
+    }
+}
+
+pub fn is_button_down() -> bool {
+    tauri_nspanel::objc2_app_kit::NSEvent::pressedMouseButtons() & 1 != 0
 }
 
 pub fn present(window: &WebviewWindow) -> Result<()> {

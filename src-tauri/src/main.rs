@@ -74,6 +74,7 @@ fn run(arguments: Arguments) -> Result<()> {
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .manage(Host::new(home))
         .manage(Popover::default())
+        .manage(commands::Drafts::default())
         .manage(clipboard::Clipboard::default())
         .invoke_handler(commands::handler());
     #[cfg(target_os = "macos")]
@@ -87,6 +88,8 @@ fn run(arguments: Arguments) -> Result<()> {
         RunEvent::Ready => start(app, arguments),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => popover::show(app, View::Review),
+        // With no code, the window has only given back its web view.
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         RunEvent::Exit => stop(&app.state::<Host>()),
         _ => {}
     });

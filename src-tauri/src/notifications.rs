@@ -1,9 +1,9 @@
-//! Tells the user of an agent's question, a doubtful verdict or a stuck edit, with one notification for a burst.
+//! Tells the user of what needs them, with one notification for a burst.
 
 use std::time::Duration;
 
 use notify_rust::Notification;
-use redline_broker::model::{Row, Verdict};
+use redline_broker::model::{Row, RowState};
 use redline_broker::text::{count, inline};
 use redline_broker::{AnnotationId, Event};
 use redline_ipc::Home;
@@ -36,7 +36,7 @@ pub async fn follow(app: AppHandle) -> Option<()> {
             ids.extend(id.filter(|id| !ids.contains(id)));
         }
         let rows = broker.review().rows(ids).await.unwrap_or_default();
-        if let Some((title, body)) = words(&rows) {
+        if let Some((title, body)) = words(rows) {
             tokio::task::spawn_blocking(move || show(&title, &body));
         }
     }
@@ -53,31 +53,34 @@ async fn next(events: &mut Receiver<Event>, home: &Home) -> Option<AnnotationId>
 }
 
 /// The title and the body. `None` if all of them have been answered or mended since.
-fn words(rows: &[Row]) -> Option<(String, String)> {
-    let questions: Vec<String> = rows
-        .iter()
-        .filter_map(|row| Some(format!("{}: {}", row.component, row.question.as_ref()?)))
-        .collect();
-    let doubted =
-        rows.iter().filter(|row| row.question.is_none() && row.verdict.is_some_and(Verdict::is_doubtful));
-    let doubts: Vec<String> = doubted.map(|row| format!("{}: {}", row.component, row.change)).collect();
-    let stuck = rows.iter().filter(|row| row.is_stuck);
-    let stuck: Vec<String> = stuck.map(|row| format!("{}: {}", row.component, row.change)).collect();
-    let title = match (questions.len(), doubts.len()) {
-        (0, 0) if stuck.is_empty() => return None,
-        (0, 0) => format!("Your agent has left {} undone", count(stuck.len(), "edit", "edits")),
-        (1, 0) => "Your agent has a question".to_owned(),
-        (asked, 0) => format!("Your agent has {asked} questions"),
-        (0, doubted) => format!("The page does not show {} as asked", count(doubted, "edit", "edits")),
-        (asked, doubted) => format!(
-            "{}, and {} not shown as asked",
-            count(asked, "question", "questions"),
-            count(doubted, "edit", "edits")
-        ),
+fn words(mut rows: Vec<Row>) -> Option<(String, String)> {
+    rows.retain(|row| row.needs_you && row.state != RowState::Checking);
+    rows.sort_by_key(|row| row.state);
+    let (first, last) = (rows.first()?, rows.last()?);
+    let (agent, edits) = (first.agent.as_deref().unwrap_or("Your agent"), count(rows.len(), "edit", "edits"));
+    let title = match (first.state, last.state) {
+        (RowState::Question, RowState::Question) if rows.len() == 1 => "Your agent has a question".to_owned(),
+        (RowState::Question, RowState::Question) => format!("Your agent has {} questions", rows.len()),
+        (RowState::Failed | RowState::Partial, RowState::Failed | RowState::Partial) => {
+            format!("The page does not show {edits} as asked")
+        }
+        (RowState::Unchanged, RowState::Unchanged) => format!("{agent} changed nothing for {edits}"),
+        (RowState::Refused, RowState::Refused) => format!("{agent} declined {edits}"),
+        (RowState::Stuck, RowState::Stuck) => format!("Your agent has left {edits} undone"),
+        _ => format!("{} you", count(rows.len(), "edit needs", "edits need")),
     };
-    let lines =
-        questions.iter().chain(&doubts).chain(&stuck).take(LINES).map(|line| inline(line, LINE_CHARS));
-    Some((title, lines.collect::<Vec<_>>().join("\n")))
+    let lines: Vec<String> = rows.iter().take(LINES).map(|row| inline(&line(row), LINE_CHARS)).collect();
+    Some((inline(&title, LINE_CHARS), lines.join("\n")))
+}
+
+fn line(row: &Row) -> String {
+    let why = match row.state {
+        RowState::Failed | RowState::Partial => row.reason.clone(),
+        RowState::Stuck => None,
+        _ => row.words.clone(),
+    };
+    let changes = || row.changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    format!("{}: {}", row.label, why.unwrap_or_else(changes))
 }
 
 fn show(title: &str, body: &str) {

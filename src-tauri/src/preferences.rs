@@ -1,5 +1,7 @@
 //! The app's own settings: the editor, the global shortcut, notifications and launch at login.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use redline_broker::json;
 use redline_ipc::Home;
@@ -24,6 +26,7 @@ pub struct Preferences {
     shortcut_works: bool,
     launch_at_login: bool,
     notifications: bool,
+    pictures: bool,
     /// `REDLINE_PORT` outranks the stored port at the next start.
     port_is_overridden: bool,
 }
@@ -36,6 +39,7 @@ struct Stored {
     #[serde(default)]
     welcomed: bool,
     notifications: Option<bool>,
+    free_window_after: Option<u32>,
 }
 
 fn default_shortcut() -> String {
@@ -52,6 +56,7 @@ impl Preferences {
             shortcut,
             launch_at_login: app.autolaunch().is_enabled().unwrap_or_default(),
             notifications: wants_notifications(&app.state::<Host>().home),
+            pictures: settings::takes_pictures(&app.state::<Host>().home)?,
             port_is_overridden: std::env::var("REDLINE_PORT").is_ok_and(|port| !port.trim().is_empty()),
         })
     }
@@ -72,6 +77,12 @@ pub fn set_editor(home: &Home, editor: Editor) -> Result<()> {
 
 pub fn wants_notifications(home: &Home) -> bool {
     settings::read::<Stored>(home).ok().and_then(|stored| stored.notifications).unwrap_or(true)
+}
+
+/// How long a hidden window keeps its web view.
+pub fn window_lifetime(home: &Home) -> Duration {
+    let seconds = settings::read::<Stored>(home).ok().and_then(|stored| stored.free_window_after);
+    Duration::from_secs(seconds.unwrap_or(600).into())
 }
 
 pub fn set_notifications(home: &Home, wanted: bool) -> Result<()> {

@@ -46,7 +46,8 @@ export class Api {
   async #bootstrap(): Promise<string> {
     const { workspaceId, projectFingerprint } = this.config;
     try {
-      const response = await this.#request("bootstrap", {
+      // The query tells it from the overlay's own, whose failure is a failed Send.
+      const response = await this.#request("bootstrap?pill", {
         protocolVersion: 1,
         workspaceId,
         projectFingerprint,
@@ -62,6 +63,10 @@ export class Api {
 
   #request(route: string, body?: unknown, init?: RequestInit): Promise<Response> {
     const method = body ? "POST" : "GET";
-    return fetch(`${this.origin}/v1/${route}`, { ...init, method, body: JSON.stringify(body) });
+    return fetch(`${this.origin}/v1/${route}`, {
+      ...init,
+      method,
+      body: body instanceof Blob ? body : JSON.stringify(body),
+    });
   }
 }

@@ -1,12 +1,10 @@
-import type { Client } from "../globals";
+import type { Client, Tasks } from "../globals";
 import { isInOverlay } from "../overlay-host";
 import type { Task } from "../protocol";
 
-type RunTask = (task: Task) => void;
-
 /** Loads `measure.js` when the user first touches the overlay, or when a task comes. */
 export class TaskLoader {
-  #loading: Promise<RunTask | undefined> | undefined;
+  #loading: Promise<Tasks | undefined> | undefined;
 
   constructor(
     private readonly client: Client,
@@ -15,16 +13,16 @@ export class TaskLoader {
     const loadEarly = (event: Event): void => {
       if (!isInOverlay(event)) return;
       removeEventListener("pointerdown", loadEarly, true);
-      void this.#load();
+      void this.load();
     };
     addEventListener("pointerdown", loadEarly, true);
   }
 
   run(task: Task): void {
-    void this.#load().then((runTask) => runTask?.(task));
+    void this.load().then((tasks) => tasks?.run(task));
   }
 
-  #load(): Promise<RunTask | undefined> {
+  load(): Promise<Tasks | undefined> {
     this.#loading ??= new Promise((resolve) => {
       const script = document.createElement("script");
       script.src = `${this.client.origin}/v1/page/measure.js`;

@@ -7,6 +7,7 @@ import type { Scene } from "../protocol";
 import { Activity } from "./activity";
 import { keepAwake } from "./awake";
 import { after } from "./clock";
+import { hiddenFrame } from "./hidden";
 import { forceSchemeInScripts, forceSchemeInStyles } from "./scheme";
 import { silence } from "./silence";
 
@@ -28,15 +29,17 @@ export class Frame {
   servedAt = Date.now();
   /** The page has reloaded or left, and would no longer be silent. */
   hasLeft = false;
-  readonly #host = document.createElement("redline-check");
-  readonly #element = document.createElement("iframe");
+  readonly #host: HTMLElement;
+  readonly #element: HTMLIFrameElement;
   #stopTimers = (): void => {};
   readonly #focused = document.activeElement;
 
   private constructor(
     private readonly scene: Scene,
     private readonly redline: string,
-  ) {}
+  ) {
+    ({ host: this.#host, frame: this.#element } = hiddenFrame("redline-check", scene));
+  }
 
   static async open(
     address: string,
@@ -118,17 +121,9 @@ export class Frame {
   }
 
   #attach(): FrameWindow {
-    const { viewport } = this.scene.page;
     this.#element.name = FRAME_NAME;
     this.#element.sandbox.add("allow-scripts", "allow-same-origin");
     this.#element.allow = "autoplay 'none'; camera 'none'; microphone 'none'; geolocation 'none'";
-    this.#element.style.cssText = `border: 0; width: ${viewport.width}px; height: ${viewport.height}px;
-      color-scheme: ${this.scene.prefersDark ? "dark" : "light"}`;
-    this.#host.style.cssText = `all: initial !important; position: fixed !important; inset: 0 auto auto 0 !important;
-      width: 0 !important; height: 0 !important; overflow: clip !important; visibility: hidden !important`;
-    this.#host.inert = true;
-    this.#host.dataset.directEdit = "redline";
-    this.#host.attachShadow({ mode: "closed" }).append(this.#element);
     document.documentElement.append(this.#host);
 
     const frame = this.#element.contentWindow as FrameWindow;

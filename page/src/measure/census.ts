@@ -4,7 +4,7 @@ import { hash } from "../hash";
 import { isVisible, type Outline, squeeze } from "../pin/outline";
 import { fileOf, markOf } from "../pin/signs";
 import type { Edit, Pin } from "../protocol";
-import { hasStyle, wantedStyles } from "./styles";
+import { displayStyle, hasStyle, wantedStyles } from "./styles";
 
 type Census = Pin["census"];
 type Test = (element: HTMLElement) => boolean;
@@ -60,6 +60,36 @@ export function countAlsoChanged(
     most = Math.max(most, changed - others.filter((other) => other !== target && test(other)).length);
   }
   return most;
+}
+
+/** Counts the elements that looked as `target` did before the edit, and still do. */
+export function countAlikeUnchanged(
+  edit: Edit,
+  pin: Pin,
+  target: HTMLElement,
+  outline: Outline,
+  others: HTMLElement[],
+): number {
+  const [classes, mark] = [pin.target.classes.join(" "), markOf(target)];
+  const isAlike: Test = (element) =>
+    (mark !== "" && markOf(element) === mark) ||
+    ([...element.classList].join(" ") === classes &&
+      (classes !== "" || element.parentElement === target.parentElement));
+  const wanted = wantedStyles(target, edit.styles);
+  const isAsBefore: Test = (element) => {
+    if (wanted.length === 0)
+      return edit.text !== null && outline.text(element) === squeeze(edit.text.originalText);
+    const hasOldValues = wanted.every(
+      ({ property }) => displayStyle(element, property) === pin.before[property],
+    );
+    return hasOldValues && !wanted.every((style) => hasStyle(element, style));
+  };
+  const candidates = outline.elements
+    .slice(0, MAX_ELEMENTS)
+    .filter(
+      (element) => element.localName === target.localName && element !== target && !others.includes(element),
+    );
+  return candidates.filter((element) => isAlike(element) && isVisible(element) && isAsBefore(element)).length;
 }
 
 function testsFor(edit: Edit, target: HTMLElement, outline: Outline): [string, Test][] {

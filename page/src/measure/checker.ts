@@ -1,10 +1,11 @@
 // Makes the checks that Redline asks for, one page load at a time, and answers them.
 
+import type { CaptureQueue } from "../capture/queue";
 import type { Client } from "../globals";
 import { pinEdit } from "../pin/pin";
 import { isCurrentAddress } from "../pin/scene";
 import type { Previews } from "../preview/previews";
-import type { AnnotationId, Check, CheckAnswer } from "../protocol";
+import type { AnnotationId, Check, CheckAnswer, Task } from "../protocol";
 import { canLookLive, lookLive } from "./live-look";
 import { type Answer, decide, isEnough, unable } from "./look";
 import { lookAtNewest } from "./newest";
@@ -18,6 +19,7 @@ const RETRY_DELAY_MS = 400;
 interface Job extends Check {
   /** 0 if no file was saved. */
   savedAt: number;
+  wantsPicture: boolean;
 }
 
 type PinnedJob = Job & Subject;
@@ -33,6 +35,7 @@ export class Checker {
   constructor(
     private readonly client: Client,
     private readonly previews: Previews,
+    private readonly captures: CaptureQueue,
   ) {
     this.#updates = new Updates(client.history);
     let timer = 0;
@@ -44,12 +47,13 @@ export class Checker {
     window.navigation?.addEventListener("currententrychange", retrySoon);
   }
 
-  add(checks: Check[], open: AnnotationId[]): void {
+  add({ checks, open, wantsPictures }: Extract<Task, { task: "check" }>): void {
     this.#open = open;
     for (const check of checks) {
       this.#notShown.delete(check.edit.id);
       this.#due.set(check.edit.id, {
         ...check,
+        wantsPicture: wantsPictures,
         savedAt: check.savedMsAgo === null ? 0 : Date.now() - check.savedMsAgo,
       });
     }
@@ -68,7 +72,7 @@ export class Checker {
 
   async #run(): Promise<void> {
     if (this.#isRunning) return;
-    this.#isRunning = true;
+    this.#isRunning = this.captures.isHeld = true;
     try {
       while (this.#due.size > 0) {
         const jobs = [...this.#due.values()];
@@ -76,7 +80,7 @@ export class Checker {
         await this.#checkAll(jobs);
       }
     } finally {
-      this.#isRunning = false;
+      this.#isRunning = this.captures.isHeld = false;
     }
   }
 
@@ -101,7 +105,7 @@ export class Checker {
   /** An edit that was sent with no page connected is pinned now, which cannot say how things were before. */
   #pinned(job: Job): PinnedJob | undefined {
     if (job.pin) return { ...job, pin: job.pin };
-    const pin = pinEdit(job.edit, this.client.history, this.previews);
+    const pin = pinEdit(job.edit, this.client.history, this.previews)?.pin;
     if (!pin) return undefined;
     const page = job.edit.page ?? pin.scene.page;
     const prefersDark =
@@ -148,7 +152,7 @@ export class Checker {
     }
   }
 
-  #answer(job: Job, { finding, errors }: Answer): void {
+  #answer(job: Job, { finding, errors, still }: Answer): void {
     const readings = finding.is === "measured" ? finding.readings : [];
     const isTextMet = readings.some(({ property, isMet }) => property === "text" && isMet);
     const isOver = !job.awaitsMerge || isAllMet(finding);
@@ -163,6 +167,11 @@ export class Checker {
     };
     // The check stays due, and comes again when this page has reconnected.
     this.client.post("check", answer).catch(() => {});
+    const { edit, pin, number } = job;
+    if (isOver && pin)
+      void still?.().then((made) =>
+        this.captures.add({ id: edit.id, role: "after", check: number }, made, pin.scene),
+      );
   }
 }
 

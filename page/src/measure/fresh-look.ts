@@ -1,5 +1,7 @@
 // Loads a page anew, and reads edits in it once it has settled.
 
+import type { Still } from "../capture/still";
+import { laterStill } from "../capture/subjects";
 import { cachedFiles } from "../frame/cache";
 import { sleep } from "../frame/clock";
 import { Frame } from "../frame/frame";
@@ -31,6 +33,7 @@ export interface FreshLooks {
 }
 
 interface Glance {
+  subject: Subject;
   sight: Sight;
   errors: Pick<Look, "errors" | "failure">;
 }
@@ -43,10 +46,19 @@ export async function lookFresh(
 ): Promise<FreshLooks | "serverDown" | "notLoaded" | "left"> {
   const frame = await Frame.open(address, scene, redline);
   if (typeof frame === "string") return frame;
+  let stills = Promise.resolve<Still | undefined>(undefined);
   try {
-    return await settle(frame, scene, subjects);
+    const settled = await settle(frame, scene, subjects);
+    // One after another, and each after the page has had its turn. The frame stays until they are made.
+    for (const look of typeof settled === "string" ? [] : settled.looks) {
+      if (!look.still) continue;
+      const still = stills.then(look.still).catch(() => undefined);
+      look.still = () => still;
+      stills = still;
+    }
+    return settled;
   } finally {
-    frame.close();
+    void stills.then(() => frame.close());
   }
 }
 
@@ -78,9 +90,10 @@ async function settle(
     const hasStarted = !overlayHost() || overlayHost(page) || glances.every(({ errors }) => errors.failure);
     if (hasRested && (hasStarted || Date.now() - startedAt > START_TIMEOUT_MS)) {
       const isElsewhere = page.location.pathname !== scene.page.path;
-      const looks = glances.map(({ sight, errors }) =>
-        lookOf(isElsewhere ? { is: "notShown" } : sight, outline, errors),
-      );
+      const looks = glances.map(({ subject, sight, errors }) => {
+        if (isElsewhere) return lookOf({ is: "notShown" }, outline, errors);
+        return { ...lookOf(sight, outline, errors), still: laterStill(subject, sight, outline) };
+      });
       return {
         looks,
         isSameLayout: hasSameLayout(page),
@@ -115,8 +128,8 @@ function glance(frame: Frame, subject: Subject, outline: Outline): Glance {
   const isThrown = logged.some(isFailure);
 
   const errors = [...named, ...logged.map(({ text }) => text), ...status];
-  if (built.length > 0 || status.length > 0) return { sight, errors: { errors, failure: "build" } };
-  return { sight, errors: { errors, failure: shown.length > 0 || isThrown ? "run" : undefined } };
+  if (built.length > 0 || status.length > 0) return { subject, sight, errors: { errors, failure: "build" } };
+  return { subject, sight, errors: { errors, failure: shown.length > 0 || isThrown ? "run" : undefined } };
 }
 
 function quietNeeded({ sight, errors }: Glance): number {

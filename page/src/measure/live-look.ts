@@ -1,5 +1,6 @@
 // Reads an edit in the user's own page, which alone has their state, such as an open dialog.
 
+import { laterStill } from "../capture/subjects";
 import { DARK } from "../current-page";
 import type { PageHistory } from "../globals";
 import { Outline } from "../pin/outline";
@@ -29,7 +30,8 @@ export function lookLive(subject: Subject, previews: Previews, history: PageHist
     const sight = read(subject, outline, previews);
     const hasFailed = shown.length > 0 || (isThrown && !(sight.is === "measured" && sight.element));
     const errors = [...shown, ...logged.map(({ text }) => text)];
-    return lookOf(sight, outline, { errors, failure: hasFailed ? "run" : undefined });
+    const look = lookOf(sight, outline, { errors, failure: hasFailed ? "run" : undefined });
+    return { ...look, still: laterStill(subject, sight, outline, previews) };
   });
 }
 

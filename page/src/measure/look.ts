@@ -1,5 +1,6 @@
 // What one page shows of an edit, and which page is believed where two differ.
 
+import type { Still } from "../capture/still";
 import type { Outline } from "../pin/outline";
 import type { CheckAnswer, Finding, Obstacle } from "../protocol";
 import { isAllMet, type Sight } from "./reading";
@@ -14,6 +15,8 @@ export interface Look {
   failure: "build" | "run" | undefined;
   /** The classes of the element and its ancestors, and the words around it. They differ with the page's state. */
   setting?: { classes: string; context: string[] };
+  /** Of this page, if a picture is wanted. The answer does not wait for it. */
+  still?: () => Promise<Still | undefined>;
 }
 
 export interface Circumstances {
@@ -25,12 +28,17 @@ export interface Circumstances {
   knowsAllErrors: boolean;
 }
 
-export type Answer = Pick<CheckAnswer, "finding" | "errors">;
+export type Answer = Pick<CheckAnswer, "finding" | "errors"> & Pick<Look, "still">;
 
 export function lookOf(sight: Sight, outline: Outline, errors: Pick<Look, "errors" | "failure">): Look {
   if (sight.is === "lost") return { finding: { is: "lost" }, ...errors };
   if (sight.is !== "measured") return { finding: { is: "unable", obstacle: sight.is }, ...errors };
-  const finding: Finding = { is: "measured", readings: sight.readings, alsoChanged: sight.alsoChanged() };
+  const finding: Finding = {
+    is: "measured",
+    readings: sight.readings,
+    alsoChanged: sight.alsoChanged(),
+    alikeUnchanged: sight.alikeUnchanged(),
+  };
   if (!sight.element) return { finding, ...errors };
   const classes: string[] = [];
   for (
@@ -70,7 +78,7 @@ export function decide(fresh: Look, live: Look | undefined, circumstances: Circu
     believed.finding.readings.some((one) => one.property === "text" && !one.isMet);
   if (believed === live && lacksText && !circumstances.isUpdated)
     return { finding: unable("notUpdated").finding, errors };
-  return { finding: believed.finding, errors };
+  return { finding: believed.finding, errors, still: believed.still };
 }
 
 function prefersLive(fresh: Look, live: Look, { isUsed, isUpdated, knowsAllErrors }: Circumstances): boolean {

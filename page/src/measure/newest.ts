@@ -38,7 +38,11 @@ export async function lookAtNewest(
     } else if (load === 1 && result.looks.some(({ errors }) => errors.some((text) => CUT_SHORT.test(text)))) {
       obstacle = "notLoaded";
     } else {
-      const isMet = result.looks.every((look) => !look.failure && isAllMet(look.finding));
+      // A comment has no readings, so nothing shows that this load has its change.
+      const isMet = result.looks.every(
+        ({ failure, finding }) =>
+          !failure && isAllMet(finding) && "readings" in finding && finding.readings.length > 0,
+      );
       // Other saves may keep updates coming. The last load began well after this one.
       if (load === MAX_LOADS || !updates.mayBeStale(savedAt, { startedAt, servedAt: result.servedAt, isMet }))
         return result;

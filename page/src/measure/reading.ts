@@ -5,7 +5,7 @@ import { isVisible, type Outline } from "../pin/outline";
 import { stateOf } from "../pin/signs";
 import type { Previews } from "../preview/previews";
 import type { Edit, Finding, Locator, Pin, Reading } from "../protocol";
-import { countAlsoChanged } from "./census";
+import { countAlikeUnchanged, countAlsoChanged } from "./census";
 import { readPlace, readShift } from "./place";
 import { readStyles } from "./styles";
 import { readText } from "./text";
@@ -15,11 +15,18 @@ export interface Subject {
   pin: Pin;
   /** Elements with edits of their own. */
   others: Locator[];
+  wantsPicture: boolean;
 }
 
 /** `notShown`: the page is not as the user had it, as when a dialog is closed, so it says nothing. */
 export type Sight =
-  | { is: "measured"; readings: Reading[]; element?: HTMLElement; alsoChanged(): number }
+  | {
+      is: "measured";
+      readings: Reading[];
+      element?: HTMLElement;
+      alsoChanged(): number;
+      alikeUnchanged(): number;
+    }
   | { is: "lost"; hasSurroundings: boolean }
   | { is: "notShown" }
   | { is: "ambiguous" };
@@ -63,8 +70,10 @@ export function read(subject: Subject, outline: Outline, previews?: Previews): S
     readings.push(place);
   }
   if (edit.deleted) readings.push({ property: "presence", asked: "deleted", now: "shown", isMet: false });
+  if (edit.restored) readings.push({ property: "presence", asked: "shown", now: "shown", isMet: true });
   const alsoChanged = (): number => countAlsoChanged(edit, pin.census, found, outline, others);
-  return { is: "measured", readings, element: found, alsoChanged };
+  const alikeUnchanged = (): number => countAlikeUnchanged(edit, pin, found, outline, others);
+  return { is: "measured", readings, element: found, alsoChanged, alikeUnchanged };
 }
 
 function readAbsence({ edit, pin, others }: Subject, outline: Outline): Sight {
@@ -89,5 +98,6 @@ function readAbsence({ edit, pin, others }: Subject, outline: Outline): Sight {
     is: "measured",
     readings: [{ property: "presence", asked: "deleted", now: "deleted", isMet: true }],
     alsoChanged,
+    alikeUnchanged: () => 0,
   };
 }

@@ -1,15 +1,13 @@
 // Chooses what the pill says about a page's state.
 
-import type { AgentState, Closed, PageState, Verdict } from "../protocol";
+import type { AgentState, PageState, RowState } from "../protocol";
 
-/** How long an outcome stays on the pill. */
+/** How long good news stays on the pill. Bad news stays until it is seen. */
 export const NEWS_MS = 60_000;
-/** Edits that are closed within this time of each other count as one piece of news. */
-const BURST_MS = 10_000;
 
 export interface Look {
-  /** Chooses the colour. */
-  state: string;
+  /** Chooses the colour. Only `good` is green. */
+  tone: "question" | "bad" | "warning" | "busy" | "waiting" | "plain" | "listening" | "good";
   label: string;
   help?: string;
   /** What the user can copy, to paste to an idle agent. */
@@ -18,28 +16,44 @@ export interface Look {
   isCalm?: boolean;
 }
 
-const OUTCOMES: Record<Verdict, string> = {
-  matched: "Applied",
-  unknown: "Applied, not checked",
-  partial: "Partly applied",
-  not_found: "Not on the page",
-};
+/** Each state's words after a number, and its words when it is all the news. */
+type Words = [state: RowState, counted: string, alone: string][];
+
+const OUTCOMES: Words = [
+  ["applied", "applied", "Applied"],
+  ["unchecked", "not checked", "Resolved, not checked"],
+];
+const FAULTS: Words = [
+  ["failed", "failed", "Not on the page"],
+  ["partial", "partly applied", "Partly applied"],
+  ["unchanged", "unchanged", "Nothing changed"],
+  ["refused", "declined", "Declined by the agent"],
+  ["stuck", "stuck", "Stuck · needs you"],
+  ["sentAgain", "not sent", "Not sent: it was closed before"],
+  ["misplaced", "misplaced", "Wrong project?"],
+];
+const PROGRESS: Words = [
+  ["checking", "being checked", "Checking…"],
+  ["working", "working", "Agent working"],
+  ["held", "held", "Waiting · paused"],
+  ["waiting", "waiting", ""],
+];
 
 const AGENTS: Record<AgentState, { waiting: string; resting: string; help: string }> = {
   working: {
     waiting: "Waiting for an agent · busy",
     resting: "Agent busy",
-    help: "It has taken an edit from another page.",
+    help: "The agent is at work on other edits.",
   },
   woken: {
     waiting: "Waiting for an agent · woken",
     resting: "Agent woken",
-    help: "If it does not start, paste the prompt to it.",
+    help: "If the agent does not start, paste the prompt to it.",
   },
   listening: {
     waiting: "Waiting for an agent · listening",
     resting: "Agent listening",
-    help: "An edit that you send goes to it.",
+    help: "An agent is listening, and gets each edit that you send.",
   },
   idle: {
     waiting: "Waiting for an agent · idle",
@@ -54,61 +68,74 @@ const AGENTS: Record<AgentState, { waiting: string; resting: string; help: strin
 };
 
 const LINK = "This page has no project yet. Link it in Redline's menu, or with “redline link”.";
-const STUCK = "An agent has left your edit undone. Press Send again, or paste the prompt to an agent.";
 const RESUME = "Edits wait for your review. Resume the project in Redline's menu, or with “redline resume”.";
 
 export function lookOf(page: PageState, now: number): Look {
-  const { isLinked, isPaused, agent, prompt, waiting, working, stuck, questions, closed } = page;
-  const words = AGENTS[agent];
-  if (questions.length > 0) return counted("question", "Needs your answer", questions.length);
-  if (stuck > 0) return { ...counted("doubtful", "Stuck · needs you", stuck, STUCK), prompt };
-  if (working > 0)
-    return counted("working", "Agent working", working + waiting, "An agent has taken your edit.");
-  if (waiting > 0) {
-    if (!isLinked) return counted("waiting", "Waiting for an agent · no project", waiting, LINK);
-    if (isPaused) return counted("paused", "Waiting · paused", waiting, RESUME);
-    // An agent that listens has been told of the edit already, and may have passed over it.
-    return {
-      ...counted("waiting", words.waiting, waiting, words.help),
-      prompt: agent === "absent" ? "" : prompt,
-    };
+  const { counts, closedAt } = page;
+  const present = (words: Words): Words => words.filter(([state]) => counts[state]);
+  const [faults, progress] = [present(FAULTS), present(PROGRESS)];
+  const hasNews = faults.length > 0 || (closedAt !== null && now - Date.parse(closedAt) < NEWS_MS);
+  const outcomes = [...(hasNews ? present(OUTCOMES) : []), ...faults];
+  const [first, ...others] = [...outcomes, ...progress];
+  const listed = (words: Words): string =>
+    words.map(([state, counted]) => `${counts[state]} ${counted}`).join(", ");
+  const advice = adviceOf(page);
+
+  if (counts.question) {
+    const label = [withCount("Needs your answer", counts.question), listed(faults)]
+      .filter(Boolean)
+      .join(" · ");
+    return { tone: "question", label, ...advice };
   }
-  const news = newsOf(closed, now);
-  if (news) return news;
-  if (isPaused) return { state: "paused", label: "Paused", help: RESUME, isCalm: true };
-  return {
-    state: agent,
-    label: words.resting,
-    help: words.help,
-    prompt: agent === "idle" ? prompt : "",
-    isCalm: true,
-  };
+  if (!first) return restingLook(page);
+  let label = [listed(outcomes), listed(progress)].filter(Boolean).join(" · ");
+  if (others.length === 0 && (progress.length > 0 || counts[first[0]] === 1))
+    label = withCount(first[2] || waitingWords(page), counts[first[0]]);
+
+  if (faults.length > 0) return { tone: counts.failed ? "bad" : "warning", label, ...advice };
+  if (progress.length > 0)
+    return { tone: counts.checking || counts.working ? "busy" : "waiting", label, ...advice };
+  return { tone: counts.unchecked ? "plain" : "good", label, isCalm: true };
 }
 
 export function troubleLook(isRunning: boolean, origin: string): Look {
   const allow = `If it stays so, run “redline doctor”. This origin may need “redline allow ${origin}”.`;
   const start = "Open Redline, or run “redline serve”. This page connects by itself.";
   const label = isRunning ? "Redline refuses this page" : "Redline not running";
-  return { state: "offline", label, help: isRunning ? allow : start, isCalm: true };
+  return { tone: "bad", label, help: isRunning ? allow : start, isCalm: true };
 }
 
-export function outcomeOf({ status, verdict, isChecking }: Closed): string {
-  if (status === "dismissed") return "Dismissed by the agent";
-  return isChecking ? "Checking…" : OUTCOMES[verdict ?? "unknown"];
+/** `trouble` is what the pill would say otherwise, if it has no connection. */
+export function failedSendLook(status: number, trouble: Look | undefined): Look {
+  const again = "Your edit is still on the page. Press Send again";
+  if (trouble)
+    return { tone: "bad", label: `Not sent · ${trouble.label}`, help: `${trouble.help} ${again} then.` };
+  if (status === 413)
+    return { tone: "bad", label: "Not sent", help: "It is too large. Select a smaller element." };
+  return { tone: "bad", label: "Not sent", help: `${again}. If that fails too, run “redline doctor”.` };
 }
 
-/** The worst of the latest outcomes. Only what a page has measured is green. */
-function newsOf(closed: Closed[], now: number): Look | undefined {
-  if (closed.some(({ isChecking }) => isChecking)) return { state: "working", label: "Checking…" };
-  const [last] = closed;
-  if (!last || now - Date.parse(last.at) >= NEWS_MS) return undefined;
-  const burst = closed.filter(({ at }) => Date.parse(last.at) - Date.parse(at) < BURST_MS);
-  const doubtful = burst.find(({ verdict }) => verdict === "partial" || verdict === "not_found");
-  if (doubtful) return { state: "doubtful", label: outcomeOf(doubtful) };
-  const state = last.status === "resolved" && last.verdict === "matched" ? "applied" : "closed";
-  return { state, label: outcomeOf(last), isCalm: true };
+/** What holds up the work that waits. */
+function adviceOf({ counts, isLinked, isPaused, agent, prompt }: PageState): Pick<Look, "help" | "prompt"> {
+  if (!counts.waiting && !counts.held) return counts.stuck && agent !== "absent" ? { prompt } : {};
+  if (!isLinked) return { help: LINK };
+  if (isPaused) return { help: RESUME };
+  if (counts.working) return {};
+  // An agent that listens has been told of the edit already, and may have passed over it.
+  return { help: AGENTS[agent].help, prompt: agent === "absent" ? "" : prompt };
 }
 
-function counted(state: string, words: string, count: number, help?: string): Look {
-  return { state, label: count > 1 ? `${words} (${count})` : words, help };
+function waitingWords({ isLinked, agent }: PageState): string {
+  return isLinked ? AGENTS[agent].waiting : "Waiting for an agent · no project";
+}
+
+function restingLook({ isPaused, agent, prompt }: PageState): Look {
+  if (isPaused) return { tone: "waiting", label: "Paused", help: RESUME, isCalm: true };
+  const { resting, help } = AGENTS[agent];
+  const tone = agent === "listening" || agent === "working" ? "listening" : "plain";
+  return { tone, label: resting, help, prompt: agent === "idle" ? prompt : "", isCalm: true };
+}
+
+function withCount(words: string, count = 0): string {
+  return count > 1 ? `${words} (${count})` : words;
 }

@@ -1,8 +1,6 @@
-// The pieces of the pill's panel. Everything that they show is set as text, never as HTML.
+// The small pieces of the pill's panel. Everything that they show is set as text, never as HTML.
 
-import type { Question } from "../protocol";
-
-export type Reply = (id: string, message: string) => Promise<unknown>;
+import type { Change, ShownMessage } from "../protocol";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -14,38 +12,55 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function about(text: string): HTMLElement {
-  return element("p", { className: "about", title: text }, text);
+export function box(className: string, ...children: (Node | string)[]): HTMLElement {
+  return element("div", { className }, ...children);
 }
 
-export function formName({ id, text }: Question): string {
-  return id + text;
+export function button(label: string, className: string, onclick: () => void): HTMLButtonElement {
+  return element("button", { className, onclick }, label);
 }
 
-export function questionForm(question: Question, reply: Reply): HTMLFormElement {
-  const input = element("input", { placeholder: "Reply…", ariaLabel: "Your answer", required: true });
-  const problem = element("p", { role: "alert" });
-  const form = element("form", { name: formName(question) }, about(question.about));
-  form.append(element("p", {}, question.text), input, element("button", {}, "Send"), problem);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    reply(question.id, input.value).catch((error: Error) => {
-      problem.textContent = `Not sent. ${error instanceof TypeError ? "Redline is not running." : error.message}`;
-    });
-  };
-  return form;
+/** A failure as a sentence for the user. */
+export function sentence(error: unknown): string {
+  return error instanceof TypeError ? "Redline is not running." : (error as Error).message;
+}
+
+export function changeLine({ topic, property, before, asked }: Change, label: string): HTMLElement {
+  const name = property ?? (topic === "move" ? "Move" : "");
+  const line = box("change", name && element("span", { className: "faint" }, `${name} `));
+  if (before !== null && topic !== "move") {
+    if (before !== label) line.append(element("bdi", { className: "faint" }, before), " ");
+    line.append("→ ");
+  }
+  line.append(element("bdi", {}, asked));
+  return line;
+}
+
+export function messageBox({ author, blocks, attachments }: ShownMessage): HTMLElement {
+  const lines = blocks.map(({ marker, spans }) => {
+    const parts = spans.map(({ style, text }) => element(style, {}, text));
+    return element("div", { dir: "auto" }, marker ? `${marker} ` : "", ...parts);
+  });
+  if (attachments.length > 0)
+    lines.push(
+      element(
+        "div",
+        { className: "faint" },
+        `${attachments.length} ${attachments.length > 1 ? "pictures" : "picture"}`,
+      ),
+    );
+  return box(`message ${author}`, ...lines);
 }
 
 export function copyButton(prompt: string): HTMLElement {
-  const button = element("button", {}, "Copy prompt");
-  button.onclick = async () => {
+  const copy = button("Copy prompt", "primary", async () => {
     try {
       await navigator.clipboard.writeText(prompt);
-      button.textContent = "Copied";
+      copy.textContent = "Copied";
     } catch {
       // A page on plain HTTP has no clipboard, so the user copies it by hand.
-      button.replaceWith(element("p", {}, prompt));
+      copy.replaceWith(box("message", prompt));
     }
-  };
-  return button;
+  });
+  return copy;
 }

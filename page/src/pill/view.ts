@@ -1,115 +1,188 @@
-// The pill in the page's corner, and the panel that it opens.
+// The pill in the page's corner, and the panel that it opens. While that is closed the page holds one button
+// and no landmark, so the app's own tests find nothing else.
 
+import type { Actions } from "../client/actions";
 import { isDark } from "../current-page";
-import { overlayParts } from "../overlay-host";
-import type { Closed, PageState, Question } from "../protocol";
-import { type Look, lookOf, NEWS_MS, outcomeOf, troubleLook } from "./look";
-import { about, copyButton, element, formName, questionForm, type Reply } from "./parts";
+import type { PageState } from "../protocol";
+import { keep, recall } from "../storage";
+import { Corner } from "./corner";
+import { failedSendLook, type Look, lookOf, NEWS_MS, troubleLook } from "./look";
+import { box, button, copyButton, element } from "./parts";
+import { Review } from "./review";
 import { STYLES } from "./styles";
 
-export class Pill {
-  readonly #label = element("span", { className: "label", role: "status" });
-  readonly #button = element(
-    "button",
-    { className: "pill", ariaExpanded: "false" },
-    element("i"),
-    this.#label,
-  );
-  readonly #questions = element("div");
-  readonly #notes = element("div");
-  readonly #panel = element("div", { className: "panel", hidden: true }, this.#questions, this.#notes);
-  readonly #root = element("div", { className: "redline", role: "region", ariaLabel: "Redline" });
-  readonly #host = document.createElement("redline-indicator");
-  #newsTimer = 0;
+const SHORTCUT = "Alt+Shift+R";
+/** The overlay and the app's own controls appear some time after the page has loaded. */
+const PLACE_AFTER_MS = [100, 500, 1500, 4000];
 
-  constructor(private readonly reply: Reply) {
+export class Pill {
+  readonly #label = element("span", { className: "label", ariaLive: "polite" });
+  readonly #button = element("button", {
+    className: "pill",
+    ariaExpanded: "false",
+    title: `Redline (${SHORTCUT})`,
+  });
+  readonly #help = box("help");
+  readonly #panel = element("div", {
+    className: "panel",
+    role: "dialog",
+    ariaLabel: "Redline",
+    tabIndex: -1,
+  });
+  readonly #root = box("redline", this.#button);
+  readonly #host = document.createElement("redline-indicator");
+  readonly #review: Review;
+  readonly #corner = new Corner(this.#host, this.#root, this.#button);
+  #state: PageState | undefined;
+  #trouble: Look | undefined;
+  /** The HTTP status of the last Send, if that failed. */
+  #failedSend: number | undefined;
+  /** The revision of the state when the user hid the pill. */
+  #hiddenAt = recall("sessionStorage", "hidden");
+  #shownHelp = "";
+  #newsTimer = 0;
+  #placeTimers: number[] = [];
+
+  constructor(actions: Actions) {
+    this.#review = new Review(actions);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLES);
     const shadow = this.#host.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = [sheet];
-    shadow.append(this.#root);
-    this.#root.append(this.#panel, this.#button);
+    shadow.append(this.#review.outline, this.#root);
     // The overlay leaves what has this attribute out of its selectors and its HTML.
     this.#host.dataset.directEdit = "redline";
-
-    this.#button.onclick = () => this.#setOpen(Boolean(this.#panel.hidden));
-    for (const type of ["keydown", "keypress", "keyup"] as const) {
-      this.#root.addEventListener(type, (event) => {
-        // Typing an answer must not set off the page's shortcuts.
-        event.stopPropagation();
-        if (event.key !== "Escape") return;
-        this.#setOpen(false);
-        this.#button.focus();
-      });
-    }
+    this.#button.append(element("i"), this.#label);
+    const hide = button("Hide", "quiet", () => this.#setHidden(this.#state?.revision ?? "none"));
+    hide.title = `Until something needs you, or you press ${SHORTCUT}`;
+    this.#panel.append(
+      this.#help,
+      this.#review.element,
+      box("foot", box("faint", "Drag the pill to any corner"), hide),
+    );
+    this.#listen();
   }
 
   showState(state: PageState): void {
-    this.#showQuestions(state.questions);
-    this.#show(lookOf(state, Date.now()), state.questions.length > 0 ? [] : state.closed);
-    const staleIn = Date.parse(state.closed[0]?.at ?? "") + NEWS_MS - Date.now();
-    if (staleIn > 0) this.#newsTimer = window.setTimeout(() => this.showState(state), staleIn + 1);
+    const isNew = state.revision !== this.#state?.revision;
+    [this.#state, this.#trouble] = [state, undefined];
+    if (state.needsYou && state.revision !== this.#hiddenAt) this.#setHidden("");
+    if (isNew && this.#isOpen) void this.#review.load();
+    this.#show();
   }
 
   showTrouble(isRunning: boolean): void {
-    this.#show(troubleLook(isRunning, location.origin), []);
+    this.#trouble = troubleLook(isRunning, location.origin);
+    this.#show();
+  }
+
+  /** `status` is the answer to the overlay's Send. Without one, only a lost connection shows that it failed. */
+  showSend(status = this.#trouble ? 0 : 200): void {
+    this.#failedSend = status === 200 ? undefined : status;
+    if (status !== 200) {
+      this.#setHidden("");
+      this.#setOpen(true);
+    }
+    this.#show();
   }
 
   /** The page may have changed its scheme, or replaced its whole document. */
   followPage(): void {
     this.#root.classList.toggle("dark", isDark());
-    // Beside the body, so that no framework owns it and no selector of the page counts it.
-    if (this.#label.textContent && !this.#host.isConnected) document.documentElement.append(this.#host);
-    this.#avoidOverlay();
+    if (this.#hiddenAt || !this.#label.textContent) return this.#host.remove();
+    if (!this.#host.isConnected) {
+      // Beside the body, so that no framework owns it and no selector of the page counts it.
+      document.documentElement.append(this.#host);
+      this.#corner.place();
+    }
+    const place = (): void => {
+      if (!this.#isOpen && !this.#button.matches(":hover")) this.#corner.place();
+    };
+    this.#placeTimers.forEach(clearTimeout);
+    this.#placeTimers = PLACE_AFTER_MS.map((ms) => window.setTimeout(place, ms));
+  }
+
+  get #isOpen(): boolean {
+    return this.#panel.parentNode !== null;
+  }
+
+  #listen(): void {
+    this.#button.onclick = () => {
+      if (!this.#corner.isDragged) void this.#toggle();
+    };
+    // What the user types, pastes or drops here is not for the app's own handlers.
+    for (const type of ["keydown", "keypress", "keyup", "paste", "dragenter", "dragover", "drop"]) {
+      this.#root.addEventListener(type, (event) => {
+        event.stopPropagation();
+        if (event instanceof DragEvent) event.preventDefault();
+        if (!(event instanceof KeyboardEvent) || event.key !== "Escape") return;
+        this.#setOpen(false);
+        this.#button.focus();
+      });
+    }
+    const closeFromOutside = ({ target }: Event): void => {
+      if (target !== this.#host) this.#setOpen(false);
+    };
+    addEventListener("pointerdown", closeFromOutside, true);
+    const takeShortcut = (event: KeyboardEvent): void => {
+      if (!event.altKey || !event.shiftKey || event.ctrlKey || event.metaKey || event.code !== "KeyR") return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      this.#setHidden("");
+      void this.#toggle();
+    };
+    addEventListener("keydown", takeShortcut, true);
+  }
+
+  async #toggle(): Promise<void> {
+    this.#setOpen(!this.#isOpen);
+    if (!this.#isOpen) return;
+    this.#panel.focus();
+    // Its first paint is then whole.
+    this.#panel.classList.add("loading");
+    await this.#review.load();
+    this.#panel.classList.remove("loading");
+    if (this.#panel.matches(":focus")) this.#review.focusFirst();
   }
 
   #setOpen(isOpen: boolean): void {
-    this.#panel.hidden = !isOpen;
+    if (isOpen === this.#isOpen) return;
     this.#button.ariaExpanded = String(isOpen);
-    this.#avoidOverlay();
-    if (isOpen) this.#panel.querySelector("input")?.focus();
+    if (isOpen) return this.#root.append(this.#panel);
+    this.#panel.remove();
+    this.#review.stopPointing();
   }
 
-  /** A form stays while its question does, and with it what has been typed. */
-  #showQuestions(questions: Question[]): void {
-    const forms = [...this.#questions.querySelectorAll("form")];
-    const names = questions.map(formName);
-    for (const form of forms) {
-      if (!names.includes(form.name)) form.remove();
-    }
-    const fresh = questions.filter((question) => !forms.some(({ name }) => name === formName(question)));
-    this.#questions.append(...fresh.map((question) => questionForm(question, this.reply)));
-    if (forms.length > 0 && names.length === 0) this.#setOpen(false);
+  #setHidden(revision: string): void {
+    if (revision === (this.#hiddenAt ?? "")) return;
+    this.#hiddenAt = revision;
+    keep("sessionStorage", "hidden", revision);
+    this.#setOpen(false);
+    this.followPage();
   }
 
-  #show({ state, label, help, prompt, isCalm }: Look, closed: Closed[]): void {
-    clearTimeout(this.#newsTimer);
+  #look(): Look | undefined {
+    if (this.#failedSend !== undefined) return failedSendLook(this.#failedSend, this.#trouble);
+    return this.#trouble ?? (this.#state && lookOf(this.#state, Date.now()));
+  }
+
+  #show(): void {
+    const look = this.#look();
+    if (!look) return;
+    const { tone, label, help = "", prompt, isCalm } = look;
     if (this.#label.textContent !== label) {
       this.#label.textContent = label;
       for (const shrinking of this.#label.getAnimations()) shrinking.currentTime = 0;
     }
-    this.#button.dataset.state = state;
+    this.#button.dataset.tone = tone;
     this.#button.classList.toggle("calm", Boolean(isCalm));
-    const sections = closed.map((one) =>
-      element("section", {}, about(one.about), element("p", {}, outcomeOf(one))),
-    );
-    if (help)
-      sections.unshift(element("section", {}, element("p", {}, help), prompt ? copyButton(prompt) : ""));
-    this.#notes.replaceChildren(...sections);
-    this.followPage();
-  }
-
-  /** Takes the first place that covers none of the overlay's controls, which the user can drag anywhere. */
-  #avoidOverlay(): void {
-    const controls = ["panel", "toolbar", "comment-card"].flatMap(overlayParts);
-    const boxes = controls.map((control) => control.getBoundingClientRect());
-    // Next.js has its own badge in the corner.
-    const places = document.querySelector("nextjs-portal") ? ["raised", "top"] : ["corner", "raised", "top"];
-    for (const place of places) {
-      this.#host.dataset.place = place;
-      const { left, right, top, bottom } = this.#host.getBoundingClientRect();
-      if (!boxes.some((box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top))
-        return;
+    if (this.#shownHelp !== help + prompt) {
+      this.#shownHelp = help + prompt;
+      this.#help.replaceChildren(...(help ? [box("", help)] : []), ...(prompt ? [copyButton(prompt)] : []));
     }
+    clearTimeout(this.#newsTimer);
+    const staleIn = Date.parse(this.#state?.closedAt ?? "") + NEWS_MS - Date.now();
+    if (staleIn > 0) this.#newsTimer = window.setTimeout(() => this.#show(), staleIn + 1);
+    this.followPage();
   }
 }

@@ -16,10 +16,21 @@ window.__REDLINE_ERRORS__ ??= logErrors(window);
 const hook = window.__REACT_DEVTOOLS_GLOBAL_HOOK__;
 if (hook) hook.renderers ??= new Map();
 
+// Each try that fails is a line in the console, so they grow rare.
+const LONGEST_RETRY_MS = 30_000;
+let retryMs = 1000;
+let retryTimer = 0;
+
 function loadClient(): void {
+  clearTimeout(retryTimer);
   if (window.__REDLINE__) return removeEventListener("focus", loadClient);
   const script = document.createElement("script");
   script.src = config.bootstrapUrl + "/v1/client.js";
+  script.onerror = () => {
+    clearTimeout(retryTimer);
+    if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
+    retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
+  };
   document.head.appendChild(script).remove();
 }
 addEventListener("focus", loadClient);

@@ -42,6 +42,11 @@ export class Previews {
     }
   }
 
+  elementOf(id: AnnotationId): HTMLElement | undefined {
+    const element = this.#sent.get(id)?.element;
+    return element?.isConnected ? element : undefined;
+  }
+
   /** Runs `read` while the page has only the styles that the code gives it. Nothing is painted meanwhile. */
   withoutStyles<Result>(read: () => Result): Result {
     const sent = [...this.#sent.values()].map(({ element, edit }) => ({ element, styles: edit.styles }));

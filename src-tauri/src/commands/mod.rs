@@ -1,9 +1,11 @@
 //! All that the popover's page can do. It has no Tauri permission, so no plugin is in its reach.
 
+mod reply;
 mod review;
 mod setup;
 mod shell;
 
+pub use reply::Drafts;
 use serde::Serialize;
 use tauri::ipc::Invoke;
 #[cfg(test)]
@@ -19,11 +21,13 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         review::outline,
         review::rows,
         review::details,
-        review::resolution,
+        review::background,
+        review::picture,
         review::activity,
         review::apply,
-        review::reply,
-        review::undo_dismissal,
+        review::correct,
+        review::set_seen,
+        review::undo_closing,
         review::copy_markdown,
         review::open_in_editor,
         review::set_allowed,
@@ -32,12 +36,19 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         review::set_paused,
         review::pick_listener,
         review::copy_prompt,
+        reply::reply,
+        reply::scale_attachment,
+        reply::choose_attachments,
+        reply::set_takes_drops,
+        reply::keep_drafts,
+        reply::drafts,
         setup::agent_setups,
         setup::set_up_agent,
         setup::set_wake,
         setup::command_line_place,
         setup::install_command_line,
         shell::subscribe,
+        shell::ready,
         shell::resize,
         shell::hide,
         shell::quit,
@@ -53,6 +64,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         shell::set_shortcut,
         shell::set_launch_at_login,
         shell::set_notifications,
+        shell::set_pictures,
     ]
 }
 

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use redline_broker::model::{APPLY_PROMPT, Activity, Overview, Period, ProjectGroup, Resolution, Row, Shelf};
-use redline_broker::{Action, AnnotationId, Broker, Origin, ProjectId, fit_details};
+use redline_broker::model::{
+    APPLY_PROMPT, Activity, Background, Correction, Outcome, Outline, Overview, Period, PictureData,
+    PictureId, Row, StatusFilter,
+};
+use redline_broker::{Action, AnnotationId, Origin, ProjectId, fit_details};
 use serde::Deserialize;
 use serde_json::Value;
 use tauri::{AppHandle, State};
@@ -29,8 +32,8 @@ pub async fn overview(host: State<'_, Host>) -> Answer<Overview> {
 }
 
 #[tauri::command]
-pub async fn outline(host: State<'_, Host>, shelf: Shelf, search: String) -> Answer<Vec<ProjectGroup>> {
-    Ok(host.broker()?.review().outline(shelf, &search).await?)
+pub async fn outline(host: State<'_, Host>, filter: StatusFilter, search: String) -> Answer<Outline> {
+    Ok(host.broker()?.review().outline(filter, &search).await?)
 }
 
 #[tauri::command]
@@ -46,8 +49,13 @@ pub async fn details(host: State<'_, Host>, id: String) -> Answer<Value> {
 }
 
 #[tauri::command]
-pub async fn resolution(host: State<'_, Host>, id: String) -> Answer<Option<Resolution>> {
-    Ok(host.broker()?.review().resolution(id).await?)
+pub async fn background(host: State<'_, Host>, id: String) -> Answer<Background> {
+    Ok(host.broker()?.review().background(id).await?)
+}
+
+#[tauri::command]
+pub async fn picture(host: State<'_, Host>, id: PictureId) -> Answer<Option<PictureData>> {
+    Ok(host.broker()?.review().picture(id).await?)
 }
 
 #[tauri::command]
@@ -63,16 +71,24 @@ pub async fn apply(host: State<'_, Host>, verb: Verb, ids: Vec<String>) -> Answe
         Verb::Dismiss => Action::Dismiss { reason: None },
         Verb::Reopen => Action::Reopen,
     };
-    changed_by(&host.broker()?, ids, action).await
+    let broker = host.broker()?;
+    changed_by(broker.queue().apply(&broker.user(), ids, action).await?)
 }
 
+/// Returns the id of what now waits for an agent.
 #[tauri::command]
-pub async fn reply(host: State<'_, Host>, id: String, message: String) -> Answer {
-    changed_by(&host.broker()?, vec![id], Action::Reply { message }).await.map(drop)
+pub async fn correct(host: State<'_, Host>, id: String, correction: Correction) -> Answer<AnnotationId> {
+    let broker = host.broker()?;
+    Ok(broker.queue().correct(&broker.user(), id, correction).await?.id)
 }
 
-async fn changed_by(broker: &Broker, ids: Vec<String>, action: Action) -> Answer<Vec<String>> {
-    let results = broker.queue().apply(&broker.user(), ids, action).await?.results;
+/// Returns the ids that it changed.
+#[tauri::command]
+pub async fn set_seen(host: State<'_, Host>, ids: Vec<String>, is_seen: bool) -> Answer<Vec<String>> {
+    Ok(host.broker()?.queue().set_seen(ids, is_seen).await?)
+}
+
+pub(super) fn changed_by(Outcome { results, .. }: Outcome) -> Answer<Vec<String>> {
     match results.as_slice() {
         [only] if let Some(error) = &only.error => Err(anyhow!("{error}").into()),
         _ => Ok(results.into_iter().filter(|result| result.changed).map(|result| result.id).collect()),
@@ -80,8 +96,8 @@ async fn changed_by(broker: &Broker, ids: Vec<String>, action: Action) -> Answer
 }
 
 #[tauri::command]
-pub async fn undo_dismissal(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
-    Ok(host.broker()?.queue().undo_dismissal(ids).await?)
+pub async fn undo_closing(host: State<'_, Host>, ids: Vec<AnnotationId>) -> Answer {
+    Ok(host.broker()?.queue().undo_closing(ids).await?)
 }
 
 #[tauri::command]

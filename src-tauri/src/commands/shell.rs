@@ -3,6 +3,7 @@
 use std::num::NonZeroU16;
 
 use anyhow::anyhow;
+use redline_server::settings;
 use redline_setup::AGENTS;
 use serde::Serialize;
 use tauri::ipc::Channel;
@@ -27,6 +28,11 @@ pub struct AgentForm {
 #[tauri::command]
 pub fn subscribe(app: AppHandle, page: Channel<Signal>) {
     popover::page_loaded(&app, page);
+}
+
+#[tauri::command]
+pub fn ready(app: AppHandle) {
+    popover::page_ready(&app);
 }
 
 #[tauri::command]
@@ -113,4 +119,9 @@ pub async fn set_launch_at_login(app: AppHandle, launch: bool) -> Answer {
 #[tauri::command]
 pub fn set_notifications(host: State<'_, Host>, wanted: bool) -> Answer {
     Ok(stored::set_notifications(&host.home, wanted)?)
+}
+
+#[tauri::command]
+pub fn set_pictures(host: State<'_, Host>, wanted: bool) -> Answer {
+    Ok(settings::write(&host.home, "pictures", wanted)?)
 }

@@ -1,16 +1,23 @@
-//! The one window. It is created on first use, because a web view costs more memory than all the rest.
+//! The one window. It exists only from its first use until it has long been hidden, because a web view costs more
+//! memory than all the rest.
 
+mod drops;
 mod placement;
 mod window;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+pub use drops::read_attachments;
 use parking_lot::Mutex;
+use redline_broker::model::PictureData;
 use serde::Serialize;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager};
 pub use window::resize;
+
+use crate::host::Host;
+use crate::preferences::window_lifetime;
 
 /// A click on the tray icon, and on X11 the shortcut, blurs the window first. It must not then reopen it.
 const REOPEN_GUARD: Duration = Duration::from_millis(250);
@@ -38,6 +45,12 @@ pub enum Signal {
     Changed,
     /// A tool call has ended.
     Called,
+    /// Files were dropped on it.
+    Dropped {
+        #[cfg_attr(test, ts(type = "Array<import(\"./types\").PictureData>"))]
+        pictures: Vec<PictureData>,
+        problem: Option<String>,
+    },
 }
 
 #[derive(Default)]
@@ -47,11 +60,15 @@ pub struct Popover(Mutex<State>);
 struct State {
     /// `None` until the page has loaded.
     page: Option<Channel<Signal>>,
+    /// The page has drawn its first view whole.
+    is_ready: bool,
     /// `None` while it is hidden.
     view: Option<View>,
     problem: Option<String>,
     blurred_at: Option<Instant>,
     has_dialog: bool,
+    takes_drops: bool,
+    hidden_at: Option<Instant>,
 }
 
 fn with_state<T>(app: &AppHandle, change: impl FnOnce(&mut State) -> T) -> T {
@@ -73,9 +90,33 @@ pub fn show_problem(app: &AppHandle, error: &anyhow::Error) {
 
 pub fn hide(app: &AppHandle) {
     on_main_thread(app, |app| {
-        with_state(app, |state| state.view = None);
+        let now = Instant::now();
+        with_state(app, |state| (state.view, state.hidden_at) = (None, Some(now)));
         send(app, Signal::Hidden);
+        tauri::async_runtime::spawn(free_later(app.clone(), now));
         window::hide(app)
+    });
+}
+
+async fn free_later(app: AppHandle, hidden_at: Instant) {
+    tokio::time::sleep(window_lifetime(&app.state::<Host>().home)).await;
+    on_main_thread(&app, move |app| {
+        if with_state(app, |state| state.view.is_some() || state.hidden_at != Some(hidden_at)) {
+            return Ok(());
+        }
+        with_state(app, |state| *state = State::default());
+        window::destroy(app)
+    });
+}
+
+/// The user may have asked for it while it was going.
+fn destroyed(app: &AppHandle) {
+    let app = app.clone();
+    // Its label is free only once this event has been handled.
+    tauri::async_runtime::spawn(async move {
+        if with_state(&app, |state| state.view.is_some()) {
+            on_main_thread(&app, present);
+        }
     });
 }
 
@@ -90,10 +131,21 @@ pub fn toggle(app: &AppHandle) {
     });
 }
 
-/// The window stays hidden until its page has come this far, so that it never flashes empty.
 pub fn page_loaded(app: &AppHandle, page: Channel<Signal>) {
     with_state(app, |state| state.page = Some(page));
     on_main_thread(app, present);
+}
+
+/// The window stays hidden until its page has come this far, so that it is painted once.
+pub fn page_ready(app: &AppHandle) {
+    on_main_thread(app, |app| {
+        with_state(app, |state| state.is_ready = true);
+        focus_if_shown(app)
+    });
+}
+
+pub fn set_takes_drops(app: &AppHandle, wanted: bool) {
+    with_state(app, |state| state.takes_drops = wanted);
 }
 
 /// A hidden page reads nothing; it catches up when it is shown.
@@ -108,15 +160,33 @@ pub async fn under_dialog<T>(app: &AppHandle, dialog: impl Future<Output = T>) -
     with_state(app, |state| state.has_dialog = true);
     let answer = dialog.await;
     with_state(app, |state| state.has_dialog = false);
-    on_main_thread(app, |app| window::focus(&window::get_or_create(app)?));
+    on_main_thread(app, focus_if_shown);
     answer
 }
 
 fn blurred(app: &AppHandle) {
-    if with_state(app, |state| state.view.is_some() && !state.has_dialog) {
-        with_state(app, |state| state.blurred_at = Some(Instant::now()));
-        hide(app);
+    if !with_state(app, |state| state.view.is_some() && !state.has_dialog) {
+        return;
     }
+    if !with_state(app, |state| state.takes_drops) || !drops::is_button_down() {
+        with_state(app, |state| state.blurred_at = Some(Instant::now()));
+        return hide(app);
+    }
+    let app = app.clone();
+    tauri::async_runtime::spawn(async move {
+        if drops::is_released_inside(&app).await {
+            on_main_thread(&app, focus_if_shown);
+        } else {
+            hide(&app);
+        }
+    });
+}
+
+fn focus_if_shown(app: &AppHandle) -> Result<()> {
+    if with_state(app, |state| state.view.is_some() && state.is_ready) {
+        window::focus(&window::get_or_create(app)?)?;
+    }
+    Ok(())
 }
 
 fn present(app: &AppHandle) -> Result<()> {
@@ -124,9 +194,8 @@ fn present(app: &AppHandle) -> Result<()> {
     if let Some(view) = with_state(app, |state| state.view.filter(|_| state.page.is_some())) {
         let problem = with_state(app, |state| state.problem.take());
         send(app, Signal::Shown { view, max_height: window::hang(&window)?, problem });
-        window::focus(&window)?;
     }
-    Ok(())
+    focus_if_shown(app)
 }
 
 fn send(app: &AppHandle, signal: Signal) {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use tauri::{
-    AppHandle, LogicalPosition, LogicalSize, Manager, Monitor, PhysicalPosition, PhysicalSize, WebviewUrl,
-    WebviewWindow, WebviewWindowBuilder, WindowEvent,
+    AppHandle, DragDropEvent, LogicalPosition, LogicalSize, Manager, Monitor, PhysicalPosition, PhysicalSize,
+    WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent,
 };
 
 use super::placement::{Area, Display, MAX_HEIGHT, WIDTH, place};
@@ -38,6 +38,10 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
     let app = app.clone();
     window.on_window_event(move |event| match event {
         WindowEvent::Focused(false) => super::blurred(&app),
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            tauri::async_runtime::spawn(super::drops::dropped(app.clone(), paths.clone()));
+        }
+        WindowEvent::Destroyed => super::destroyed(&app),
         WindowEvent::CloseRequested { api, .. } => {
             api.prevent_close();
             super::hide(&app);
@@ -72,6 +76,23 @@ pub(super) fn focus(window: &WebviewWindow) -> Result<()> {
 
 pub(super) fn hide(app: &AppHandle) -> Result<()> {
     Ok(app.get_webview_window(LABEL).map_or(Ok(()), |window| window.hide())?)
+}
+
+pub(super) fn destroy(app: &AppHandle) -> Result<()> {
+    #[cfg(target_os = "macos")]
+    crate::macos::unmake_panel(app, LABEL);
+    Ok(app.get_webview_window(LABEL).map_or(Ok(()), |window| window.destroy())?)
+}
+
+pub(super) fn has_pointer(app: &AppHandle) -> bool {
+    let Some(window) = app.get_webview_window(LABEL) else { return false };
+    let (Ok(pointer), Ok(position), Ok(size)) =
+        (app.cursor_position(), window.inner_position(), window.inner_size())
+    else {
+        return false;
+    };
+    let Area { x, y, width, height } = area(position, size);
+    (x..x + width).contains(&pointer.x) && (y..y + height).contains(&pointer.y)
 }
 
 /// The top edge stays where it is.

@@ -24,7 +24,16 @@ pub struct Look {
     /// Beside the icon.
     pub title: String,
     pub tooltip: String,
+    pub menu: MenuLines,
+}
+
+/// What the tray's menu has besides its fixed items.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct MenuLines {
+    pub needs_you: Option<String>,
     pub projects: Vec<ProjectLine>,
+    /// Stands for the projects that did not fit.
+    pub more: Option<String>,
 }
 
 /// A project in the tray's menu.
@@ -50,11 +59,14 @@ impl ProjectLine {
 
 impl Look {
     pub fn of(condition: &Condition, overview: Option<&Overview>) -> Self {
-        let open = overview.map_or(0, |overview| overview.open);
+        let (open, needing) = overview.map_or((0, 0), |overview| (overview.unfinished, overview.needs_you));
         let open_ones = count(open as usize, "open annotation", "open annotations");
+        let needs_you =
+            (needing > 0).then(|| format!("{} you", count(needing as usize, "edit needs", "edits need")));
         let (shape, state) = match (condition, overview) {
             (Condition::Starting, _) => (Shape::Idle, "starting".to_owned()),
             (_, None) => (Shape::Trouble, "not running".to_owned()),
+            _ if let Some(words) = &needs_you => (Shape::Trouble, words.clone()),
             // No agent gets these until the user acts. A refused page is no trouble: any site can cause one.
             (_, Some(overview)) if overview.unlinked.iter().any(|page| page.open > 0) => {
                 (Shape::Trouble, format!("{open_ones}; a page needs linking to its folder"))
@@ -70,10 +82,18 @@ impl Look {
             1..=MAX_COUNT => open.to_string(),
             _ => format!("{MAX_COUNT}+"),
         };
-        let active = overview.iter().flat_map(|overview| &overview.projects);
-        let projects: Vec<ProjectLine> = active.take(PROJECTS_SHOWN).map(ProjectLine::of).collect();
-        let lines = projects.iter().map(|project| format!("\n{}", project.text));
-        Self { shape, title, tooltip: format!("Redline: {state}{}", lines.collect::<String>()), projects }
+        let mut active: Vec<&Attendance> = overview.iter().flat_map(|overview| &overview.projects).collect();
+        active.sort_by_key(|one| {
+            (one.needs_you == 0, !matches!(one.state, AgentState::Working | AgentState::Woken), !one.paused)
+        });
+        let left_out = active.len().saturating_sub(PROJECTS_SHOWN);
+        let menu = MenuLines {
+            needs_you,
+            projects: active.into_iter().take(PROJECTS_SHOWN).map(ProjectLine::of).collect(),
+            more: (left_out > 0).then(|| count(left_out, "more project", "more projects")),
+        };
+        let lines = menu.projects.iter().map(|project| format!("\n{}", project.text));
+        Self { shape, title, tooltip: format!("Redline: {state}{}", lines.collect::<String>()), menu }
     }
 }
 
@@ -85,7 +105,7 @@ mod tests {
 
     fn check(open: u32, working: bool, unlinked: u32, expected: (Shape, &str, &str)) {
         let overview = Overview {
-            open,
+            unfinished: open,
             agents: vec![ConnectedAgent { name: "zed".into(), project: None, working }],
             unlinked: vec![UnlinkedPage { origin: String::new(), because: String::new(), open: unlinked }],
             ..Overview::default()
@@ -101,6 +121,14 @@ mod tests {
         check(1000, false, 0, (Shape::Waiting, "999+", "1000 open annotations"));
         check(2, true, 0, (Shape::Working, "2", "2 open annotations; zed is working"));
         check(2, true, 1, (Shape::Trouble, "2", "2 open annotations; a page needs linking to its folder"));
+    }
+
+    #[test]
+    fn what_needs_the_user_outranks_work() {
+        let agents = vec![ConnectedAgent { name: "zed".into(), project: None, working: true }];
+        let overview = Overview { unfinished: 3, needs_you: 1, agents, ..Overview::default() };
+        let look = Look::of(&Condition::running(1), Some(&overview));
+        assert_eq!((look.shape, look.tooltip.as_str()), (Shape::Trouble, "Redline: 1 edit needs you"));
     }
 
     #[test]

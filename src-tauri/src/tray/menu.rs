@@ -4,13 +4,20 @@ use redline_broker::model::APPLY_PROMPT;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, SubmenuBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
-use super::look::ProjectLine;
+use super::look::{MenuLines, ProjectLine};
 use crate::clipboard;
 use crate::host::Host;
 use crate::popover::{self, View};
 
-pub fn build(app: &AppHandle, projects: &[ProjectLine]) -> tauri::Result<Menu<Wry>> {
-    let mut menu = MenuBuilder::new(app).text("open", "Open").text("copy", "Copy MCP config").separator();
+pub fn build(
+    app: &AppHandle,
+    MenuLines { needs_you, projects, more }: &MenuLines,
+) -> tauri::Result<Menu<Wry>> {
+    let mut menu = MenuBuilder::new(app);
+    if let Some(words) = needs_you {
+        menu = menu.text("open needs-you", words).separator();
+    }
+    menu = menu.text("open", "Open").text("copy", "Copy MCP config").separator();
     for ProjectLine { id, text, is_paused, offers_prompt } in projects {
         // A single `&` marks a shortcut letter.
         let mut actions = SubmenuBuilder::new(app, text.replace('&', "&&"));
@@ -19,6 +26,9 @@ pub fn build(app: &AppHandle, projects: &[ProjectLine]) -> tauri::Result<Menu<Wr
         }
         let (verb, label) = if *is_paused { ("resume", "Resume") } else { ("pause", "Pause") };
         menu = menu.item(&actions.text(format!("{verb} {id}"), label).build()?);
+    }
+    if let Some(words) = more {
+        menu = menu.text("open more", words);
     }
     if !projects.is_empty() {
         menu = menu.separator();

@@ -5,7 +5,7 @@ mod menu;
 
 use anyhow::Result;
 pub use look::Look;
-use look::Shape;
+use look::{MenuLines, Shape};
 use tauri::image::Image;
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Manager, Rect, include_image};
@@ -21,7 +21,7 @@ pub fn create(app: &AppHandle) -> Result<()> {
     TrayIconBuilder::with_id(ID)
         .icon_templated(icon(Shape::Idle))
         .temp_dir_path(app.state::<Host>().home.path().join("tray"))
-        .menu(&menu::build(app, &[])?)
+        .menu(&menu::build(app, &MenuLines::default())?)
         .show_menu_on_left_click(false)
         .on_menu_event(menu::chosen)
         .on_tray_icon_event(|tray, event| {
@@ -44,9 +44,9 @@ pub fn draw(app: &AppHandle, look: &Look, earlier: Option<&Look>) {
         .and_then(|()| tray.set_title(Some(&look.title)))
         .and_then(|()| tray.set_tooltip(Some(&look.tooltip)))
         // A new menu closes the one that is open.
-        .and_then(|()| match earlier.map_or(&[][..], |earlier| &earlier.projects) == look.projects {
+        .and_then(|()| match earlier.map(|earlier| earlier.menu.clone()).unwrap_or_default() == look.menu {
             true => Ok(()),
-            false => tray.set_menu(Some(menu::build(app, &look.projects)?)),
+            false => tray.set_menu(Some(menu::build(app, &look.menu)?)),
         });
     if let Err(error) = drawn {
         tracing::warn!(%error, "the tray is out of date");

@@ -26,13 +26,13 @@ shortcut: string,
 /**
  * False when another program has it.
  */
-shortcutWorks: boolean, launchAtLogin: boolean, notifications: boolean, 
+shortcutWorks: boolean, launchAtLogin: boolean, notifications: boolean, pictures: boolean, 
 /**
  * `REDLINE_PORT` outranks the stored port at the next start.
  */
 portIsOverridden: boolean, };
 
-export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" } | { "type": "called" };
+export type Signal = { "type": "shown", view: View, maxHeight: number, problem: string | null, } | { "type": "hidden" } | { "type": "changed" } | { "type": "called" } | { "type": "dropped", pictures: Array<import("./types").PictureData>, problem: string | null, };
 
 export type SetupSwitch = { isOn: boolean, 
 /**

@@ -14,14 +14,17 @@ import type {
 import type {
   Activity,
   AnnotationId,
+  Background,
+  Correction,
   Details,
+  Outline,
   Overview,
   Period,
-  ProjectGroup,
+  Picture,
+  PictureData,
   ProjectId,
-  Resolution,
   Row,
-  Shelf,
+  StatusFilter,
 } from "./types";
 
 function command<Args extends InvokeArgs | void = void, Answer = void>(
@@ -34,14 +37,21 @@ type Ids = { ids: AnnotationId[] };
 
 export const api = {
   overview: command<void, Overview>("overview"),
-  outline: command<{ shelf: Shelf; search: string }, ProjectGroup[]>("outline"),
+  outline: command<{ filter: StatusFilter; search: string }, Outline>("outline"),
   rows: command<Ids, Row[]>("rows"),
   details: command<{ id: AnnotationId }, Details>("details"),
-  resolution: command<{ id: AnnotationId }, Resolution | null>("resolution"),
+  background: command<{ id: AnnotationId }, Background>("background"),
+  picture: command<{ id: Picture["id"] }, PictureData | null>("picture"),
   activity: command<{ period: Period }, Activity>("activity"),
   apply: command<Ids & { verb: Verb }, AnnotationId[]>("apply"),
-  reply: command<{ id: AnnotationId; message: string }>("reply"),
-  undoDismissal: command<Ids>("undo_dismissal"),
+  reply: command<{ id: AnnotationId; message: string; attachments: PictureData[] }>("reply"),
+  correct: command<{ id: AnnotationId; correction: Correction }, AnnotationId>("correct"),
+  setSeen: command<Ids & { isSeen: boolean }, AnnotationId[]>("set_seen"),
+  undoClosing: command<Ids>("undo_closing"),
+  chooseAttachments: command<void, PictureData[]>("choose_attachments"),
+  setTakesDrops: command<{ wanted: boolean }>("set_takes_drops"),
+  keepDrafts: command<{ drafts: object }>("keep_drafts"),
+  drafts: command<void, object | null>("drafts"),
   copyMarkdown: command<Ids>("copy_markdown"),
   openInEditor: command<{ id: AnnotationId }>("open_in_editor"),
   setAllowed: command<{ origin: string; allowed: boolean }>("set_allowed"),
@@ -50,6 +60,7 @@ export const api = {
   setPaused: command<{ project: ProjectId; paused: boolean }>("set_paused"),
   pickListener: command<{ project: ProjectId; id: string | null }>("pick_listener"),
   copyPrompt: command("copy_prompt"),
+  ready: command("ready"),
   resize: command<{ height: number }>("resize"),
   hide: command("hide"),
   quit: command("quit"),
@@ -70,7 +81,12 @@ export const api = {
   setShortcut: command<{ shortcut: string }>("set_shortcut"),
   setLaunchAtLogin: command<{ launch: boolean }>("set_launch_at_login"),
   setNotifications: command<{ wanted: boolean }>("set_notifications"),
+  setPictures: command<{ wanted: boolean }>("set_pictures"),
 };
+
+export async function scaleAttachment(file: Blob): Promise<PictureData> {
+  return invoke("scale_attachment", await file.arrayBuffer());
+}
 
 export function subscribe(listener: (signal: Signal) => void): Promise<void> {
   return invoke("subscribe", { page: new Channel<Signal>(listener) });

@@ -57,8 +57,18 @@ function tick(): void {
   refreshCalls();
 }
 
+const listeners = new Set<(signal: Signal) => void>();
+
+/** Returns a function that stops it. */
+export function onSignal(listener: (signal: Signal) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
 export function goLive(): Promise<void> {
   return subscribe((signal) => {
+    listeners.forEach((listener) => listener(signal));
+    if (signal.type === "dropped") return;
     if (signal.type === "called") return refreshCalls();
     if (signal.type !== "changed") clearInterval(clock);
     if (signal.type === "shown") {

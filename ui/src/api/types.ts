@@ -20,11 +20,17 @@ export type Anchor = { name: string, selector: string | null, source: Location |
 
 export type AnnotationId = string;
 
+export type Area = { x: number, y: number, width: number, height: number, };
+
 export type Attendance = { project: ProjectName, open: number, 
 /**
  * How many of those agents have left undone. They wait for the user.
  */
-stuck: number, paused: boolean, state: AgentState, 
+stuck: number, 
+/**
+ * Questions, failures, refusals and stuck work that the user has not seen.
+ */
+needsYou: number, paused: boolean, state: AgentState, 
 /**
  * The name of the agent that `state` is about.
  */
@@ -36,9 +42,31 @@ listeners: Array<ListenerChoice>, };
 
 export type Author = "user" | "agent";
 
+export type Background = { resolution: Resolution | null, 
+/**
+ * The latest ones, from the opening comment on.
+ */
+messages: Array<ShownMessage>, 
+/**
+ * What the code gave the element, by property.
+ */
+before: { [key in string]: string }, selection: Array<Selected>, };
+
 export type Bar = { from: Time, calls: number, errors: number, };
 
+export type Block = { 
+/**
+ * The bullet or the number of a list's item.
+ */
+marker: string | null, spans: Array<Span>, };
+
 export type CallOutcome = "ok" | "error" | "cancelled";
+
+export type Change = { topic: Topic, 
+/**
+ * A style's property.
+ */
+property: string | null, before: string | null, asked: string, };
 
 export type Classification = "existing_layout_move" | "layout_refactor";
 
@@ -52,11 +80,13 @@ export type ConnectedAgent = { name: string, project: string | null,
  */
 working: boolean, };
 
+export type Correction = "askAgain" | "onlyThisOne" | "allOfThem" | "undo";
+
 export type Details = { element: Element, reactStack: Array<Frame>, changes: Array<StyleChange>, textChange: TextChange | null, moveIntent: MoveIntent | null, movePlan?: MovePlan, deleted?: boolean, exportMarkdown: string, page?: Page, commentText?: string, 
 /**
  * What was said after the opening comment.
  */
-thread: Array<Message>, history: Array<Step>, follows?: AnnotationId, supersededBy?: AnnotationId, sourceContext?: SourceContext, evidence?: Evidence, 
+thread: Array<Message>, history: Array<Step>, follows?: AnnotationId, supersededBy?: AnnotationId, undoes?: Undoes, sourceContext?: SourceContext, evidence?: Evidence, 
 /**
  * When the overlay last sent it again after it was closed.
  */
@@ -76,7 +106,11 @@ summary: string, source: Source | null, scope?: Scope, callSite?: string, claime
 /**
  * Agents have left it undone, and it waits for the user.
  */
-stuck?: boolean, };
+stuck?: boolean, 
+/**
+ * What get_edit_images has of it.
+ */
+pictures?: Array<PictureRole>, };
 
 export type Element = { tagName: string, id: string | null, classList: Array<string>, domSelector: string, targetHtml: string, textPreview: string, };
 
@@ -88,7 +122,11 @@ note?: string,
 /**
  * These three are absent from verdicts of releases that read the source, and from an answer that is cut.
  */
-observed?: Array<Observed>, alsoChanged?: number, errors?: Array<string>, };
+observed?: Array<Observed>, alsoChanged?: number, errors?: Array<string>, 
+/**
+ * How many elements looked like it before, and lack the change. Absent if none.
+ */
+alikeUnchanged?: number, };
 
 export type FileDiff = { file: string, 
 /**
@@ -112,11 +150,17 @@ export type Located = "exact" | "adjusted" | "unverified";
 
 export type Location = { file: string, line?: number, column?: number, };
 
-export type Message = { author: Author, text: string, at: Time, };
+export type Message = { author: Author, text: string, at: Time, 
+/**
+ * An agent's message that waits for no answer.
+ */
+isNote?: boolean, attachments?: Array<number>, };
 
 export type MoveIntent = { operationId: string, classification: Classification, interactionMode: InteractionMode, subject: Anchor, from: Place, to: Place, visualDelta?: VisualDelta, layoutPrescription?: LayoutPrescription, confidence: Confidence, reasons: Array<string>, };
 
 export type MovePlan = { operations: Array<MoveIntent>, affectedContainers: Array<Anchor>, orderingConstraints: Array<string>, notes: Array<string>, };
+
+export type NeedsYou = { id: AnnotationId, project: ProjectName, isOpen: boolean, };
 
 export type Observed = { property: string, asked: string, 
 /**
@@ -124,7 +168,21 @@ export type Observed = { property: string, asked: string,
  */
 before: string | null, now: string, };
 
-export type Overview = { open: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, 
+export type Outline = { 
+/**
+ * Only in the list of open ones, whose groups leave these out.
+ */
+needsYou: Array<NeedsYou>, groups: Array<ProjectGroup>, 
+/**
+ * For a search, how many it finds in each list.
+ */
+matches: { [key in StatusFilter]?: number }, };
+
+export type Overview = { 
+/**
+ * Those that are open, or that need the user.
+ */
+unfinished: number, needsYou: number, lastPage: PageName | null, agents: Array<ConnectedAgent>, 
 /**
  * Only the active ones.
  */
@@ -135,6 +193,12 @@ export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme,
 export type PageName = { origin: string, browser: string | null, };
 
 export type Period = "hour" | "day" | "month";
+
+export type Picture = { id: number, role: PictureRole, shape: Shape, };
+
+export type PictureData = { mediaType: string, base64: string, };
+
+export type PictureRole = "before" | "asked" | "after" | "attachment";
 
 export type Place = { parent: Anchor, placement: Placement, };
 
@@ -166,39 +230,61 @@ canAllow: boolean, };
 
 export type Resolution = { message: string | null, evidence: Evidence, diffs: Array<FileDiff>, };
 
-export type Row = { id: AnnotationId, status: Status, createdAt: Time, 
+export type Row = { id: AnnotationId, projectId: ProjectId, status: Status, state: RowState, 
+/**
+ * The state in words.
+ */
+headline: string, tone: Tone, 
+/**
+ * Until the user acts on it or marks it seen.
+ */
+needsYou: boolean, createdAt: Time, 
+/**
+ * What the element reads, or is called.
+ */
+label: string, 
 /**
  * The nearest component, or else the element's tag.
  */
-component: string, topic: Topic, change: string, source: Source | null, claimedBy: string | null, verdict: Verdict | null, 
+component: string, 
 /**
- * The verdict is from a release that read the source and did not measure the page.
+ * The first few, the weightiest first. Never empty.
  */
-isFromSource: boolean, 
+changes: Array<Change>, isUndo: boolean, source: Source | null, 
 /**
- * What the agent said when it resolved it.
+ * The name of the agent that works on it, or that closed it.
  */
-message: string | null, 
+agent: string | null, 
 /**
- * What an agent asked, until the user answers.
+ * That agent's latest words, or its open question.
  */
-question: string | null, 
+words: string | null, 
 /**
- * Agents have left it undone, and it wakes no more of them.
+ * What has gone wrong, or why it was not checked.
  */
-isStuck: boolean, sentAgain: boolean, superseded: boolean, 
+reason: string | null, corrections: Array<Correction>, 
 /**
- * It came through a link, and the project lacks its source file.
+ * What the page has captured, in the order before, asked, after.
  */
-misplaced: boolean, };
+pictures: Array<Picture>, };
+
+export type RowState = "question" | "failed" | "partial" | "unchanged" | "refused" | "stuck" | "sentAgain" | "misplaced" | "checking" | "working" | "held" | "waiting" | "unchecked" | "applied" | "undoAsked" | "resolved" | "dismissed" | "superseded";
 
 export type Scope = "instance" | "component";
+
+export type Selected = { component: string, text: string, };
 
 export type SessionGroup = { id: SessionId, page: PageName, annotations: Array<AnnotationId>, };
 
 export type SessionId = string;
 
-export type Shelf = "open" | "resolved" | "dismissed";
+export type Shape = { width: number, height: number, 
+/**
+ * Where the element is.
+ */
+focus: Area, };
+
+export type ShownMessage = { author: Author, at: Time, blocks: Array<Block>, attachments: Array<number>, };
 
 export type Source = { 
 /**
@@ -208,7 +294,13 @@ fileName: string, lineNumber: number | null, columnNumber: number | null, };
 
 export type SourceContext = { fileName: string, startLine: number, text: string, located: Located, };
 
+export type Span = { style: SpanStyle, text: string, };
+
+export type SpanStyle = "span" | "strong" | "em" | "code";
+
 export type Status = "pending" | "acknowledged" | "resolved" | "dismissed";
+
+export type StatusFilter = "open" | "resolved" | "dismissed";
 
 export type Step = { status: Status, at: Time, 
 /**
@@ -226,6 +318,8 @@ export type TextChange = { originalText: string, newText: string, };
 
 export type Time = string;
 
+export type Tone = "question" | "bad" | "warning" | "busy" | "plain" | "good";
+
 export type ToolCall = { 
 /**
  * When it ended.
@@ -235,6 +329,12 @@ time: Time, server: string, client: string, tool: string, durationMs: number, ou
 export type ToolFigures = { server: string, tool: string, calls: number, errors: number, p50Ms: number, p95Ms: number, };
 
 export type Topic = "comment" | "deletion" | "move" | "text" | "style" | "selection";
+
+export type Undoes = { id: AnnotationId, 
+/**
+ * All that changed between its arrival and its resolution, which may hold other edits' work.
+ */
+diffs: Array<FileDiff>, };
 
 export type UnlinkedPage = { origin: string, because: string, open: number, };
 

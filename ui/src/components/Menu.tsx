@@ -11,15 +11,29 @@ export type MenuItem = {
   onSelect: () => void;
 };
 
-type Props = { trigger: ReactNode; side: "top" | "bottom"; heading?: string; groups: MenuItem[][] };
+type Props = {
+  trigger: ReactNode;
+  side: "top" | "bottom";
+  heading?: string;
+  groups: MenuItem[][];
+  /** With this it is open from the start, as a context menu. */
+  onClose?: () => void;
+};
 
-export function Menu({ trigger, side, heading, groups }: Props): ReactNode {
+export function Menu({ trigger, side, heading, groups, onClose }: Props): ReactNode {
   // A modal one would add a style element, which the content security policy forbids.
   return (
-    <Dropdown.Root modal={false}>
+    <Dropdown.Root modal={false} defaultOpen={!!onClose} onOpenChange={onClose}>
       <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content className="menu" side={side} align="end" sideOffset={4} collisionPadding={4} loop>
+        <Dropdown.Content
+          className="menu"
+          side={side}
+          align={onClose ? "start" : "end"}
+          sideOffset={4}
+          collisionPadding={4}
+          loop
+        >
           {heading && <Dropdown.Label className="small">{heading}</Dropdown.Label>}
           {groups.map((items, group) => (
             <Dropdown.Group key={group}>

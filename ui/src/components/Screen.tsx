@@ -26,8 +26,10 @@ export function Screen({ title, aside, bar, onBack, children }: Props): ReactNod
         <button className="plain-button" aria-label="Back" title="Back (Esc)" onClick={onBack}>
           <ChevronLeft size={16} />
         </button>
-        <h1 id="screen-title" className="one-line grow">
-          {title}
+        <h1 id="screen-title" className="across grow">
+          <span className="one-line" dir="auto">
+            {title}
+          </span>
         </h1>
         {aside}
       </header>

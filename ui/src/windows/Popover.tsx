@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { startTransition, Suspense, useDeferredValue, useEffect, useState, type ReactNode } from "react";
 import { api } from "../api/commands";
 import { useVisit, type Visit } from "../api/live";
+import type { StatusFilter } from "../api/types";
 import { Screen } from "../components/Screen";
 import { ActionBar } from "../features/actions/ActionBar";
 import { complain, undo } from "../features/actions/actions";
@@ -11,12 +12,13 @@ import { CopyConfig } from "../features/config/CopyConfig";
 import { AgentStatus } from "../features/connection/AgentStatus";
 import { Checklist } from "../features/connection/Checklist";
 import { LinkFolder } from "../features/connection/LinkFolder";
-import { Notices } from "../features/connection/Notices";
+import { NoticeBar, Notices } from "../features/connection/Notices";
 import { Projects } from "../features/connection/Projects";
 import { Trouble } from "../features/connection/Trouble";
 import { useIntents } from "../features/keys/useIntents";
 import { Review } from "../features/review/Review";
 import { Settings } from "../features/settings/Settings";
+import { FirstPaint } from "./FirstPaint";
 import "./popover.css";
 import { useWindowHeight } from "./useWindowHeight";
 
@@ -44,7 +46,10 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   const toReview = (): void => go({ name: "review" });
   const toSettings = (): void => go({ name: "settings" });
   const toActivity = (): void => go({ name: "activity" });
+  const toConnections = (): void => go({ name: "connections" });
   const toLink = (origin: string): void => go({ name: "link", origin });
+
+  const [tab, setTab] = useState<{ filter: StatusFilter; visit: number }>();
 
   const { data: condition } = useQuery({ queryKey: ["condition"], queryFn: () => api.condition() });
   const running = condition?.type === "running" ? condition : undefined;
@@ -63,13 +68,9 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
   });
 
   const checklist = overview && running && (
-    <Checklist {...running} overview={overview} onSetUp={toSettings} />
-  );
-  const notices = overview && (
-    <>
-      <Notices overview={overview} onLink={toLink} />
+    <Checklist {...running} overview={overview} onSetUp={toSettings}>
       <Projects projects={overview.projects} />
-    </>
+    </Checklist>
   );
   return (
     <>
@@ -85,7 +86,8 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
       ) : place.name === "activity" ? (
         <Activity onBack={toReview} />
       ) : place.name === "connections" ? (
-        <Screen title="Connections" onBack={toReview} bar={notices}>
+        <Screen title="Connections" onBack={toReview}>
+          {overview && <Notices overview={overview} onLink={toLink} />}
           {checklist}
         </Screen>
       ) : (
@@ -93,9 +95,11 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
           <Review
             key={visit.number}
             visit={visit.number}
-            openCount={overview?.open ?? 0}
+            overview={overview}
+            filter={tab?.visit === visit.number ? tab.filter : "open"}
+            onFilter={(filter) => setTab({ filter, visit: visit.number })}
             whenEmpty={checklist}
-            notices={notices}
+            notices={overview && <NoticeBar overview={overview} onLink={toLink} onShowAll={toConnections} />}
             onActivity={toActivity}
             onSettings={toSettings}
           />
@@ -103,11 +107,10 @@ function Contents({ visit }: { visit: Visit }): ReactNode {
       )}
       <ActionBar />
       <footer className="footer">
-        <Confirmation>
-          {overview && <AgentStatus agents={overview.agents} onClick={() => go({ name: "connections" })} />}
-        </Confirmation>
+        <Confirmation>{overview && <AgentStatus overview={overview} onClick={toConnections} />}</Confirmation>
         <CopyConfig />
       </footer>
+      <FirstPaint />
     </>
   );
 }

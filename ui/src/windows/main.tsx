@@ -2,14 +2,15 @@ import "../styles/tokens.css";
 import "../styles/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { goLive, queries } from "../api/live";
-import { IS_MAC } from "../features/keys/chord";
+import { goLive, onSignal, queries } from "../api/live";
+import { IS_MAC, isTextField } from "../features/keys/chord";
 import { keepWaitingKey } from "../features/keys/waitingKey";
+import { keepDrafts, loadDrafts } from "../features/reply/drafts";
 import { Popover } from "./Popover";
 
 document.documentElement.classList.toggle("mac", IS_MAC);
 document.addEventListener("contextmenu", (event) => {
-  if (!(event.target instanceof HTMLInputElement)) event.preventDefault();
+  if (!isTextField(event.target)) event.preventDefault();
 });
 keepWaitingKey();
 
@@ -18,4 +19,5 @@ createRoot(document.getElementById("root") as HTMLElement).render(
     <Popover />
   </QueryClientProvider>,
 );
-void goLive();
+onSignal(({ type }) => type === "hidden" && keepDrafts());
+void loadDrafts().finally(goLive);

@@ -15,11 +15,11 @@ export function useWindowHeight(): RefObject<HTMLDivElement | null> {
   }, []);
 
   // Undo must not slide away as the row leaves, so the height holds until the user does something else.
-  const { dismissals } = useFeedback();
+  const { undoables } = useFeedback();
   useLayoutEffect(() => {
     const content = ref.current;
     if (!content) return;
-    if (dismissals.length === 0) return void content.style.removeProperty("height");
+    if (undoables.length === 0) return void content.style.removeProperty("height");
     content.style.height = `${content.offsetHeight}px`;
     const holding = new AbortController();
     const letGo = ({ target }: Event): void => {
@@ -28,7 +28,7 @@ export function useWindowHeight(): RefObject<HTMLDivElement | null> {
     for (const type of ["click", "keydown", "pointerleave"])
       document.documentElement.addEventListener(type, letGo, holding);
     return () => holding.abort();
-  }, [dismissals]);
+  }, [undoables]);
 
   return ref;
 }

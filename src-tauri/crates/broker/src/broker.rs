@@ -7,7 +7,7 @@ use tokio::sync::broadcast;
 
 use crate::agents::{AgentStatus, Agents, Listeners};
 use crate::baselines::Baselines;
-use crate::context::Context;
+use crate::context::{Context, Setting};
 use crate::intake::Intake;
 use crate::machine::crash_marks::CrashMarks;
 use crate::projects::{Origins, Projects};
@@ -36,11 +36,18 @@ pub struct Options {
     pub user_home: PathBuf,
     pub clock: Clock,
     pub max_open_per_project: u32,
+    pub takes_pictures: Setting,
 }
 
 impl Options {
     pub fn new(files: Files, user_home: PathBuf) -> Self {
-        Self { files, user_home, clock: Arc::new(Time::now), max_open_per_project: 50_000 }
+        Self {
+            files,
+            user_home,
+            clock: Arc::new(Time::now),
+            max_open_per_project: 50_000,
+            takes_pictures: Arc::new(|| true),
+        }
     }
 }
 
@@ -62,7 +69,8 @@ struct Parts {
 }
 
 impl Broker {
-    pub fn open(Options { files, user_home, clock, max_open_per_project }: Options) -> Result<Self> {
+    pub fn open(options: Options) -> Result<Self> {
+        let Options { files, user_home, clock, max_open_per_project, takes_pictures } = options;
         let user_home = user_home.canonicalize().unwrap_or(user_home);
         let events = broadcast::Sender::new(EVENT_BACKLOG);
         let crash_marks = CrashMarks::new(&files.crash_marks);
@@ -83,14 +91,15 @@ impl Broker {
         // Each part uses only those above it.
         let (agents, listeners) = (Agents::new(events.clone()), Listeners::new(events.clone()));
         let agent_status = AgentStatus::new(&context, &agents, &listeners);
-        let verifier = Verifier::new(Arc::clone(&context.store), Arc::clone(&context.disk), events.clone());
+        let verifier = Verifier::new(&context, takes_pictures);
         let baselines = Baselines::new(&context, &verifier, crash_marks.clone());
         let origins = Origins::new(&context, allowed);
         let projects = Projects::new(&context, &agents, &baselines, token_key);
         let intake = Intake::new(&context, &projects, &baselines, &verifier, max_open_per_project);
-        let review = Review::new(&context, &agents, &agent_status, &origins, &baselines, crash_marks);
+        let review =
+            Review::new(&context, &agents, &agent_status, &origins, &baselines, &verifier, crash_marks);
         let queue = Queue::new(&context, &agents, &listeners, &baselines, &review, &verifier);
-        let tabs = Tabs::new(&context, &agents, &agent_status, &projects, &queue, &verifier);
+        let tabs = Tabs::new(&context, &agents, &agent_status, &projects, &queue, &review, &verifier);
         let parts =
             Parts { events, agents, agent_status, origins, projects, intake, review, queue, tabs, calls };
         Ok(Self(Arc::new(parts)))

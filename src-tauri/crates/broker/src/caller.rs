@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use crate::agents::{Agent, Agents};
 use crate::machine::folder::Folder;
-use crate::model::{Author, Message, Status, Summary};
+use crate::model::{Author, Status, Summary};
 use crate::store::annotations::{self, Annotation};
 use crate::store::history::By;
 use crate::store::projects::{self, Project};
@@ -174,17 +174,21 @@ impl Caller {
             misplaced,
             last_reply,
             is_stuck,
+            awaits_answer,
+            mut pictures,
             ..
         } = annotation;
         let line = match last_reply.filter(|_| status.is_open()) {
-            Some(Message { author: Author::User, text, .. }) => {
-                format!("{} [the user replied {}]", brief.line, quote(&text, usize::MAX))
+            Some(reply) if reply.author == Author::User => {
+                format!("{} [the user replied {}]", brief.line, reply.quoted())
             }
-            Some(Message { text, .. }) => {
-                format!("{} [the user has not answered {}]", brief.line, quote(&text, usize::MAX))
+            Some(question) if awaits_answer => {
+                format!("{} [the user has not answered {}]", brief.line, question.quoted())
             }
-            None => brief.line,
+            _ => brief.line,
         };
+        pictures.sort();
+        pictures.dedup();
         Summary {
             id,
             kind,
@@ -197,6 +201,7 @@ impl Caller {
             call_site: brief.call_site,
             claimed_by,
             stuck: is_stuck.then_some(true),
+            pictures: if pictures.is_empty() { None } else { Some(pictures) },
         }
     }
 

@@ -9,6 +9,9 @@ use crate::machine::disk::Disk;
 use crate::store::Store;
 use crate::{Clock, Event, Time};
 
+/// Asked each time, so that a change needs no restart.
+pub type Setting = Arc<dyn Fn() -> bool + Send + Sync>;
+
 #[derive(Clone)]
 pub(crate) struct Context {
     pub store: Arc<Store>,

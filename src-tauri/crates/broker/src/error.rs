@@ -11,6 +11,8 @@ pub enum Error {
     NotJson(String),
     #[error("`{field}` {problem}.")]
     Invalid { field: String, problem: String },
+    #[error("{0}")]
+    BadPicture(String),
     #[error("The access token {0}. Get a new one from /v1/bootstrap and send it as a Bearer token.")]
     BadToken(&'static str),
     #[error("This X-Idempotency-Key was already used with another body. Use a new key for each annotation.")]
@@ -54,7 +56,7 @@ impl Error {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::NotJson(_) => ErrorCode::InvalidJson,
-            Self::Invalid { .. } => ErrorCode::InvalidField,
+            Self::Invalid { .. } | Self::BadPicture(_) => ErrorCode::InvalidField,
             Self::BadToken(_) => ErrorCode::InvalidToken,
             Self::KeyReused | Self::Conflict(_) => ErrorCode::Conflict,
             Self::TooManyOpen(_) => ErrorCode::TooManyOpen,

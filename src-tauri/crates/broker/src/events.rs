@@ -14,10 +14,12 @@ pub enum Event {
     Queued(ProjectId),
     /// Its annotations or sessions changed in a way that wakes nobody.
     Changed(ProjectId),
-    /// An agent asked about it, or it got a doubtful verdict. It comes beside `Changed`.
+    /// An agent asked about it, refused it, failed at it or left it undone. It comes beside `Changed`.
     NeedsUser(AnnotationId),
     /// A wait or a watch in the project began or ended, or the user picked one.
     Listeners(ProjectId),
+    /// A page of the project connected or left.
+    Tabs(ProjectId),
     /// An agent connected, or its name or project became known.
     AgentChanged,
     AgentLeft,

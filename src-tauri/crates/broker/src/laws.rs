@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::dialect::{read_annotation, read_bootstrap, read_page, read_reply_from_page};
+use crate::dialect::{read_annotation, read_bootstrap, read_page, read_request};
 use crate::intake::resend::{Relation, Subject, relate};
 use crate::machine::remote::normalise;
 use crate::machine::source_path::SourceTree;
@@ -16,8 +16,11 @@ use crate::{Time, json};
 
 /// A body is refused in plain words, or else it can be stored, recognised again and shown as text.
 pub fn body(bytes: &[u8]) {
-    let mut refusals =
-        vec![read_bootstrap(bytes).err(), read_page(bytes).err(), read_reply_from_page(bytes).err()];
+    let mut refusals = vec![
+        read_bootstrap(bytes).err(),
+        read_page(bytes).err(),
+        read_request::<crate::model::PageRequest>(bytes).err(),
+    ];
     for kind in [Kind::Edit, Kind::Comment] {
         refusals
             .push(read_annotation(kind, bytes, Time::now()).map(|arrival| accepted(&arrival.content)).err());
@@ -34,7 +37,12 @@ fn accepted(content: &Content) {
 
     let brief = Brief::of(content);
     assert!(!brief.line.contains(is_hazard) && json::size(&brief) < ANSWER_BYTES, "{:?}", brief.line);
-    let _ = (glance::component(content), glance::change(content));
+    let _ = (
+        glance::component(content),
+        glance::label(content),
+        glance::changes(content),
+        glance::selection(content),
+    );
     SourceQuery::new(String::new().into(), content, String::new());
 
     let section = Section { id: "id", content, remarks: Vec::new(), earlier_moves: 1 };

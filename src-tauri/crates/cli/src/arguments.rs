@@ -91,13 +91,27 @@ pub enum Command {
     #[command(after_help = examples(&[("reopen k3x", "`redline list --all` has the ids")]))]
     Reopen(Annotations),
     /// Answer an agent, or tell it more; the annotation then waits for an agent again
-    #[command(after_help = examples(&[("reply k3x 'Only on phones'", "`redline show k3x` has the question")]))]
+    #[command(after_help = examples(&[
+        ("reply k3x 'Only on phones'", "`redline show k3x` has the question"),
+        ("reply k3x 'Like this' --attach mock.png", "With a mock-up"),
+    ]))]
     Reply {
         /// Its id, or the start of it
         id: String,
         /// What to say
         #[arg(allow_hyphen_values = true)]
         text: String,
+        /// A PNG, JPEG or WebP picture of up to 10 MB, for the agent to see; up to four times
+        #[arg(long, value_name = "FILE")]
+        attach: Vec<PathBuf>,
+        #[command(flatten)]
+        project: ProjectChoice,
+    },
+    /// Ask an agent to take back a resolved edit
+    #[command(after_help = examples(&[("undo k3x", "`redline list --all` has the ids")]))]
+    Undo {
+        /// Its id, or the start of it
+        id: String,
         #[command(flatten)]
         project: ProjectChoice,
     },

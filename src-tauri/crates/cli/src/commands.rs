@@ -1,10 +1,10 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::CommandFactory;
 use redline_broker::model::{Export, Linked, Outcome};
 use redline_broker::text::escape;
-use redline_broker::{MAX_IDS, back_up_store};
+use redline_broker::{MAX_ATTACHMENTS_IN_REPLY, MAX_IDS, back_up_store, read_attachment};
 use redline_ipc::{ConnectError, Home};
 use redline_server::control::{self, Call, CallError, OriginChange, Project};
 use redline_setup::Agent;
@@ -37,9 +37,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Command::Reopen(annotations) => {
             terminal.apply(&annotations, |project, ids| Call::Reopen { project, ids })
         }
-        Command::Reply { id, text, project } => {
-            let call = |project, _| Call::Reply { project, id: id.clone(), message: text.clone() };
-            terminal.apply(&Annotations { ids: vec![id.clone()], project }, call)
+        Command::Reply { id, text, attach, project } => terminal.reply(id, &text, &attach, project),
+        Command::Undo { id, project } => {
+            terminal.show(Call::Undo { project: project.resolve()?, id }, display::undo)
         }
         Command::Pause(project) => {
             terminal.show(Call::Pause { project: project.resolve()?, paused: true }, display::pausing)
@@ -109,6 +109,21 @@ impl Terminal {
         let errors: Vec<&str> = outcome.results.iter().filter_map(|result| result.error.as_deref()).collect();
         ensure!(outcome.ok, errors.join("\n"));
         Ok(())
+    }
+
+    fn reply(&self, id: String, text: &str, files: &[PathBuf], project: ProjectChoice) -> Result<()> {
+        ensure!(
+            files.len() <= MAX_ATTACHMENTS_IN_REPLY,
+            "a reply takes up to {MAX_ATTACHMENTS_IN_REPLY} pictures; leave some out"
+        );
+        let pictures = files.iter().map(|file| read_attachment(file)).collect::<Result<Vec<_>, _>>()?;
+        self.apply(&Annotations { ids: vec![id.clone()], project }, |project, _| {
+            let (id, message) = (id.clone(), text.to_owned());
+            if pictures.is_empty() {
+                return Call::Reply { project, id, message };
+            }
+            Call::Attach { project, id, message, pictures: pictures.clone() }
+        })
     }
 
     fn back_up(&self, file: &Path) -> Result<()> {

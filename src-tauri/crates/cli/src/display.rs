@@ -1,8 +1,8 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
 use redline_broker::model::{
-    self, Attendance, Author, Details, Evidence, Linked, List, Observed, Outcome, Pausing, ProjectName,
-    Pruned, SourceContext, Summary,
+    self, Attendance, Author, Corrected, Details, Evidence, Linked, List, Observed, Outcome, Pausing,
+    ProjectName, Pruned, SourceContext, Summary,
 };
 use redline_broker::position;
 use redline_broker::text::{count, escape};
@@ -98,6 +98,14 @@ pub fn details(details: &Details) -> String {
         ("classes", Some(details.element.class_list.join(" "))),
         ("components", Some(components.join(" in "))),
         ("follows", details.follows.as_ref().map(ToString::to_string)),
+        ("undoes", details.undoes.as_ref().map(|undoes| undoes.id.to_string())),
+        (
+            "pictures",
+            summary
+                .pictures
+                .as_ref()
+                .map(|roles| roles.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
+        ),
         ("superseded by", details.superseded_by.as_ref().map(ToString::to_string)),
         ("sent again", details.sent_again_at.map(String::from)),
     ];
@@ -164,6 +172,7 @@ fn evidence(evidence: &Evidence) -> Vec<(&str, Option<String>)> {
         "also changed",
         evidence.also_changed.filter(|others| *others > 0).map(|others| others.to_string()),
     ));
+    rows.push(("alike, unchanged", evidence.alike_unchanged.map(|others| others.to_string())));
     rows.extend(evidence.errors.iter().flatten().map(|error| ("error", Some(error.clone()))));
     rows.push(("files", Some(evidence.files.join(", "))));
     rows
@@ -180,6 +189,10 @@ pub fn outcome(outcome: &Outcome) -> String {
         ))
     })
     .collect()
+}
+
+pub fn undo(Corrected { id, changed }: &Corrected) -> String {
+    format!("{id} {} an agent to undo it.\n", if *changed { "now asks" } else { "already asks" })
 }
 
 pub fn linked(origin: &str, linked: &Linked) -> String {

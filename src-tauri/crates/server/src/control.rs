@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use redline_broker::model::{AgentOverview, Attendance, Period, ProjectOverview, RefusedOrigin, Stats};
+use redline_broker::model::{
+    AgentOverview, Attendance, Correction, Period, PictureData, ProjectOverview, RefusedOrigin, Stats,
+};
 use redline_broker::{Action, Actor, Broker, Caller, Clue, Error, Filter, Origin, Paging, json};
 use redline_ipc::{ConnectError, Greeting, Home};
 use serde::de::DeserializeOwned;
@@ -20,18 +22,65 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 pub enum Call {
     Status,
     Stop,
-    List { project: Project, all: bool },
-    Show { project: Project, id: String },
-    Export { project: Project },
-    Dismiss { project: Project, ids: Vec<String> },
-    Reopen { project: Project, ids: Vec<String> },
-    Reply { project: Project, id: String, message: String },
-    Pause { project: Project, paused: bool },
-    Allow { origin: String, allowed: bool },
-    Link { origin: String, folder: PathBuf, forced: bool },
-    Unlink { origin: String },
-    Prune { project: Project, older_than_days: u32, dry_run: bool },
-    Stats { period: Period },
+    List {
+        project: Project,
+        all: bool,
+    },
+    Show {
+        project: Project,
+        id: String,
+    },
+    Export {
+        project: Project,
+    },
+    Dismiss {
+        project: Project,
+        ids: Vec<String>,
+    },
+    Reopen {
+        project: Project,
+        ids: Vec<String>,
+    },
+    Reply {
+        project: Project,
+        id: String,
+        message: String,
+    },
+    /// Apart from `Reply`, so that an older Redline that is still running refuses it, and drops no picture.
+    Attach {
+        project: Project,
+        id: String,
+        message: String,
+        pictures: Vec<PictureData>,
+    },
+    Undo {
+        project: Project,
+        id: String,
+    },
+    Pause {
+        project: Project,
+        paused: bool,
+    },
+    Allow {
+        origin: String,
+        allowed: bool,
+    },
+    Link {
+        origin: String,
+        folder: PathBuf,
+        forced: bool,
+    },
+    Unlink {
+        origin: String,
+    },
+    Prune {
+        project: Project,
+        older_than_days: u32,
+        dry_run: bool,
+    },
+    Stats {
+        period: Period,
+    },
     FlushCalls,
 }
 
@@ -134,10 +183,15 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
         Call::Reopen { project, ids } => {
             ok(broker.queue().apply(&user(broker, project).await?, ids, Action::Reopen).await?)
         }
-        Call::Reply { project, id, message } => ok(broker
-            .queue()
-            .apply(&user(broker, project).await?, vec![id], Action::Reply { message })
-            .await?),
+        Call::Reply { project, id, message } => {
+            ok(broker.queue().apply(&user(broker, project).await?, vec![id], Action::reply(message)).await?)
+        }
+        Call::Attach { project, id, message, pictures } => {
+            ok(broker.queue().reply_with(&user(broker, project).await?, id, message, pictures).await?)
+        }
+        Call::Undo { project, id } => {
+            ok(broker.queue().correct(&user(broker, project).await?, id, Correction::Undo).await?)
+        }
         Call::Pause { project, paused } => {
             ok(broker.queue().set_paused(&user(broker, project).await?, paused).await?)
         }

@@ -79,7 +79,12 @@ impl Server {
             audit: home.audit(),
             crash_marks: home.crash_marks(),
         };
-        let broker = Broker::open(Options::new(files, std::env::home_dir().unwrap_or_default()))?;
+        settings::takes_pictures(&home)?;
+        let own_home = home.clone();
+        // A file that has since been spoilt may have said no.
+        let takes_pictures = Arc::new(move || settings::takes_pictures(&own_home).unwrap_or(false));
+        let options = Options::new(files, std::env::home_dir().unwrap_or_default());
+        let broker = Broker::open(Options { takes_pictures, ..options })?;
         if let Err(error) = leave_directions(&home, &std::env::current_exe().unwrap_or_default()) {
             tracing::warn!(%error, "entrypoints cannot stand in for this broker");
         }

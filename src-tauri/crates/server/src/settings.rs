@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use redline_ipc::Home;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Value};
 
@@ -19,6 +20,14 @@ pub struct SettingsError {
 pub fn read<T: DeserializeOwned>(home: &Home) -> Result<T, SettingsError> {
     let (text, _) = load(home)?;
     toml_edit::de::from_str(&text).map_err(|error| at_line(home, &text, error.span(), error.message()))
+}
+
+pub fn takes_pictures(home: &Home) -> Result<bool, SettingsError> {
+    #[derive(Deserialize)]
+    struct Stored {
+        pictures: Option<bool>,
+    }
+    Ok(read::<Stored>(home)?.pictures.unwrap_or(true))
 }
 
 /// Sets one key, and keeps the other keys and the comments.

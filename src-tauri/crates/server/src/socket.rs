@@ -14,7 +14,8 @@ use tokio::task::JoinSet;
 use crate::listen::accepted;
 use crate::{Instance, control, mcp, waiting};
 
-const MAX_LINE_BYTES: u64 = 1024 * 1024;
+/// The longest is a reply with pictures.
+const MAX_LINE_BYTES: u64 = 2 * 1024 * 1024;
 
 pub(crate) async fn serve(listener: UnixListener, instance: Instance) {
     let mut connections = JoinSet::new();

@@ -21,6 +21,22 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     return errors;
   }
 
+  // src/storage.ts
+  function recall(area, key) {
+    try {
+      return window[area].getItem("redline-" + key);
+    } catch {
+      return null;
+    }
+  }
+  function keep(area, key, value) {
+    try {
+      if (value) window[area].setItem("redline-" + key, value);
+      else window[area].removeItem("redline-" + key);
+    } catch {
+    }
+  }
+
   // src/overlay-config.ts
   function overlayConfig() {
     window.__MADE_REFINE_CONFIG__ ??= {};
@@ -33,12 +49,17 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     return Math.random().toString(36).slice(2);
   }
   function tabId() {
-    try {
-      sessionStorage["redline-tab"] ??= randomId();
-      return sessionStorage["redline-tab"];
-    } catch {
-      return randomId();
+    const stored = recall("sessionStorage", "tab");
+    if (window !== top && stored) return stored;
+    const isCopy = recall("sessionStorage", "tab-in-use") && !("wasDiscarded" in document && document.wasDiscarded);
+    const id = stored && !isCopy ? stored : randomId();
+    keep("sessionStorage", "tab", id);
+    if (window === top) {
+      keep("sessionStorage", "tab-in-use", "yes");
+      addEventListener("pageshow", () => keep("sessionStorage", "tab-in-use", "yes"));
+      addEventListener("pagehide", () => keep("sessionStorage", "tab-in-use", ""));
     }
+    return id;
   }
 
   // src/plugins/connect.ts
@@ -46,10 +67,19 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   window.__REDLINE_ERRORS__ ??= logErrors(window);
   var hook = window.__REACT_DEVTOOLS_GLOBAL_HOOK__;
   if (hook) hook.renderers ??= /* @__PURE__ */ new Map();
+  var LONGEST_RETRY_MS = 3e4;
+  var retryMs = 1e3;
+  var retryTimer = 0;
   function loadClient() {
+    clearTimeout(retryTimer);
     if (window.__REDLINE__) return removeEventListener("focus", loadClient);
     const script = document.createElement("script");
     script.src = config.bootstrapUrl + "/v1/client.js";
+    script.onerror = () => {
+      clearTimeout(retryTimer);
+      if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
+      retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
+    };
     document.head.appendChild(script).remove();
   }
   addEventListener("focus", loadClient);

@@ -1,14 +1,22 @@
-import { CircleAlert, Trash2, X } from "lucide-react";
+import { Check, CircleAlert, Eye, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../../components/words";
 import { hint } from "../keys/intents";
 import { complain, undo, useFeedback } from "./actions";
 import "./actions.css";
 
-/** The last failure, and the way back from the last dismissal. */
+/** The last failure, and the way back from what the user has just closed. */
 export function ActionBar(): ReactNode {
-  const { problem, dismissals } = useFeedback();
-  const dismissed = dismissals.at(-1);
+  const { problem, undoables } = useFeedback();
+  const verb = undoables.at(-1)?.verb;
+  const run = undoables.slice(undoables.findLastIndex((one) => one.verb !== verb) + 1);
+  const what = count(run.flatMap(({ ids }) => ids).length, "annotation");
+  const words = {
+    dismiss: `Dismissed ${what}`,
+    resolve: `Resolved ${what}`,
+    markSeen: `Marked ${what} seen`,
+  };
+  const Icon = { dismiss: Trash2, resolve: Check, markSeen: Eye }[verb ?? "dismiss"];
   return (
     <>
       {problem && (
@@ -21,10 +29,10 @@ export function ActionBar(): ReactNode {
         </div>
       )}
       <div role="status">
-        {dismissed && (
+        {verb && (
           <div className="bar undo">
-            <Trash2 size={14} />
-            <span className="grow">Dismissed {count(dismissed.length, "annotation")}</span>
+            <Icon size={14} />
+            <span className="grow">{words[verb]}</span>
             <kbd aria-hidden>{hint("undo")}</kbd>
             <button className="button" onClick={() => void undo()}>
               Undo

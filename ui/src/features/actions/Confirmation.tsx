@@ -1,4 +1,4 @@
-import { Check } from "lucide-react";
+import { Check, Clock } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFeedback } from "./actions";
 import "./actions.css";
@@ -8,11 +8,11 @@ export function Confirmation({ children }: { children: ReactNode }): ReactNode {
   const { confirmation } = useFeedback();
   return (
     <div className="confirmation grow">
-      <div className="across" role="status">
+      <div className="across" role="status" data-held={confirmation?.isHeld}>
         {confirmation && (
           <>
-            <Check size={14} strokeWidth={2.5} />
-            <span className="one-line">{confirmation}</span>
+            {confirmation.isHeld ? <Clock size={14} /> : <Check size={14} strokeWidth={2.5} />}
+            <span className="one-line">{confirmation.words}</span>
           </>
         )}
       </div>

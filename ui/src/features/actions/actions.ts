@@ -1,24 +1,32 @@
 // What the user can do from anywhere in the window, and what the window says about it afterwards.
 
-import type { Verb } from "../../api/app-types";
 import { api, sentence } from "../../api/commands";
-import { refresh } from "../../api/live";
+import { queries, refresh } from "../../api/live";
 import { createStore } from "../../api/store";
-import type { AnnotationId } from "../../api/types";
+import type { AnnotationId, Correction, Overview, ProjectId, Row } from "../../api/types";
 import { count } from "../../components/words";
-import type { Handlers } from "../keys/useIntents";
 
 const CONFIRMATION_MS = 2_500;
 const UNDO_MS = 30_000;
 
-type Feedback = {
-  confirmation?: string;
-  problem?: string;
-  /** The newest last. */
-  dismissals: AnnotationId[][];
+export const CORRECTIONS: Record<Correction, string> = {
+  askAgain: "Ask again",
+  onlyThisOne: "Only this one",
+  allOfThem: "All of them",
+  undo: "Undo edit",
 };
 
-const feedback = createStore<Feedback>({ dismissals: [] });
+export type Undoable = { verb: "dismiss" | "resolve" | "markSeen"; ids: AnnotationId[] };
+
+type Feedback = {
+  /** `isHeld`: it is stored, and no agent has it yet. */
+  confirmation?: { words: string; isHeld?: boolean };
+  problem?: string;
+  /** The newest last. */
+  undoables: Undoable[];
+};
+
+const feedback = createStore<Feedback>({ undoables: [] });
 const timers: Partial<Record<keyof Feedback, number>> = {};
 
 function update(change: Partial<Feedback>): void {
@@ -38,8 +46,8 @@ function showFor<Key extends keyof Feedback>(
 
 export const useFeedback = feedback.useValue;
 
-export function confirm(confirmation: string): void {
-  showFor(CONFIRMATION_MS, "confirmation", confirmation, undefined);
+export function confirm(words: string, isHeld?: boolean): void {
+  showFor(CONFIRMATION_MS, "confirmation", { words, isHeld }, undefined);
 }
 
 /** With nothing, it clears the problem that is shown. */
@@ -59,19 +67,34 @@ export async function attempt(work: Promise<unknown>, confirmation?: string): Pr
   return worked;
 }
 
-export function dismiss(ids: AnnotationId[]): Promise<boolean> {
+/** For what makes new work. It says whether an agent of that project gets it. */
+export async function handOver(work: Promise<unknown>, projectId: ProjectId): Promise<void> {
+  if (!(await attempt(work))) return;
+  const projects = queries.getQueryData<Overview>(["overview"])?.projects;
+  const { paused, state = "absent" } = projects?.find(({ project }) => project.id === projectId) ?? {};
+  if (paused) confirm("Held until you resume", true);
+  else if (state === "absent") confirm("Saved. No agent is here", true);
+  else if (state === "idle") confirm("Saved. The agent is idle", true);
+  else confirm("Sent to the agent");
+}
+
+export function finish(verb: Undoable["verb"], ids: AnnotationId[]): Promise<boolean> {
   const remember = (changed: AnnotationId[]): void => {
-    if (changed.length > 0) showFor(UNDO_MS, "dismissals", [...feedback.get().dismissals, changed], []);
+    if (changed.length > 0)
+      showFor(UNDO_MS, "undoables", [...feedback.get().undoables, { verb, ids: changed }], []);
   };
-  return attempt(api.apply({ verb: "dismiss", ids }).then(remember));
+  const work = verb === "markSeen" ? api.setSeen({ ids, isSeen: true }) : api.apply({ verb, ids });
+  return attempt(work.then(remember));
 }
 
 export async function undo(): Promise<void> {
-  const { dismissals } = feedback.get();
-  const ids = dismissals.at(-1);
-  if (!ids) return;
-  showFor(UNDO_MS, "dismissals", dismissals.slice(0, -1), []);
-  if (!(await attempt(api.undoDismissal({ ids }), "Restored"))) update({ dismissals });
+  const { undoables } = feedback.get();
+  const last = undoables.at(-1);
+  if (!last) return;
+  showFor(UNDO_MS, "undoables", undoables.slice(0, -1), []);
+  const { verb, ids } = last;
+  const work = verb === "markSeen" ? api.setSeen({ ids, isSeen: false }) : api.undoClosing({ ids });
+  if (!(await attempt(work, "Restored"))) update({ undoables });
 }
 
 export function copyMarkdown(ids: AnnotationId[]): Promise<boolean> {
@@ -79,15 +102,24 @@ export function copyMarkdown(ids: AnnotationId[]): Promise<boolean> {
   return attempt(api.copyMarkdown({ ids }), `Copied ${what}`);
 }
 
+export function correct({ id, projectId }: Row, correction: Correction): void {
+  void handOver(api.correct({ id, correction }), projectId);
+}
+
 export function actionsOn(
   id: AnnotationId,
-): Required<Pick<Handlers, "resolve" | "reopen" | "edit" | "copy">> {
-  const apply = (verb: Verb, confirmation: string): void =>
-    void attempt(api.apply({ verb, ids: [id] }).then(([changed]) => changed && confirm(confirmation)));
+): Record<"resolve" | "reopen" | "markSeen" | "edit" | "copy", () => void> {
+  const reopen = (): Promise<unknown> =>
+    api.apply({ verb: "reopen", ids: [id] }).then(([changed]) => changed && confirm("Reopened"));
   return {
-    resolve: () => apply("resolve", "Resolved"),
-    reopen: () => apply("reopen", "Reopened"),
+    resolve: () => void finish("resolve", [id]),
+    reopen: () => void attempt(reopen()),
+    markSeen: () => void finish("markSeen", [id]),
     edit: () => void attempt(api.openInEditor({ id })),
     copy: () => void copyMarkdown([id]),
   };
+}
+
+export function isOpen({ status }: Row): boolean {
+  return status === "pending" || status === "acknowledged";
 }

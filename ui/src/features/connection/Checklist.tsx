@@ -7,14 +7,20 @@ import { attempt } from "../actions/actions";
 import "./connection.css";
 import { pageLabel } from "./pageLabel";
 
-type Props = { address: string; snippet: string; overview: Overview; onSetUp: () => void };
+type Props = {
+  address: string;
+  snippet: string;
+  overview: Overview;
+  onSetUp: () => void;
+  children: ReactNode;
+};
 
 /** Each link from page to agent, with the fix for one that is missing. */
-export function Checklist({ address, snippet, overview, onSetUp }: Props): ReactNode {
-  const { open, lastPage, agents } = overview;
+export function Checklist({ address, snippet, overview, onSetUp, children }: Props): ReactNode {
+  const { unfinished, lastPage, agents } = overview;
   return (
     <div className="checklist scroller">
-      {open === 0 && (
+      {unfinished === 0 && (
         <div>
           <h2>{lastPage ? "Nothing waiting" : "Welcome to Redline"}</h2>
           <p className="small">Edits appear here when you press Send in the made-refine overlay.</p>
@@ -65,6 +71,7 @@ export function Checklist({ address, snippet, overview, onSetUp }: Props): React
           ))}
         </Step>
       </ol>
+      {children}
     </div>
   );
 }

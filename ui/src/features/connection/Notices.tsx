@@ -1,4 +1,4 @@
-import { ShieldAlert, Unlink, X } from "lucide-react";
+import { ShieldAlert, TriangleAlert, Unlink, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/commands";
 import type { Overview } from "../../api/types";
@@ -8,7 +8,24 @@ import "./connection.css";
 
 type Props = { overview: Overview; onLink: (origin: string) => void };
 
-/** Pages that need the user. They stand below the list, so that a new one moves no row. */
+/** It stands below the list, so that a new notice moves no row, and is one notice high. */
+export function NoticeBar({ overview, onLink, onShowAll }: Props & { onShowAll: () => void }): ReactNode {
+  const pages = overview.unlinked.length + overview.refused.length;
+  if (pages <= 1) return <Notices overview={overview} onLink={onLink} />;
+  return (
+    <div className="notices">
+      <div className="bar">
+        <TriangleAlert size={14} />
+        <p className="grow">{pages} pages are refused or have no project</p>
+        <button className="button" onClick={onShowAll}>
+          Review…
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** Pages that need the user. */
 export function Notices({ overview: { unlinked, refused }, onLink }: Props): ReactNode {
   return (
     <ul className="notices" aria-label="Pages that need you" aria-live="polite">

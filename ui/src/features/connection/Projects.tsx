@@ -15,7 +15,7 @@ const STATES: Record<AgentState, string> = {
   absent: "No agent",
 };
 
-/** Who attends to each project. They stand below the list, so that a change moves no row. */
+/** Who attends to each project. */
 export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
   // By name, so that no button moves under the pointer when an edit arrives.
   const sorted = projects.toSorted(
@@ -25,21 +25,24 @@ export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
   return (
     <ul className="projects" aria-label="Projects" hidden={projects.length === 0}>
       {sorted.map((attendance) => (
-        <Project key={attendance.project.id} {...attendance} />
+        <li key={attendance.project.id} className="across">
+          <strong className="one-line" title={attendance.project.root ?? undefined}>
+            <PageText>{attendance.project.name}</PageText>
+          </strong>
+          <ProjectControls {...attendance} />
+        </li>
       ))}
     </ul>
   );
 }
 
-function Project(attendance: Attendance): ReactNode {
+/** What its agent is doing, and the user's say in that. */
+export function ProjectControls(attendance: Attendance): ReactNode {
   const { project, open, paused, state, agent, listeners } = attendance;
   const setPaused = (): void => void attempt(api.setPaused({ project: project.id, paused: !paused }));
   return (
-    <li className="across" data-state={paused ? "paused" : state}>
-      <strong className="one-line" title={project.root ?? undefined}>
-        <PageText>{project.name}</PageText>
-      </strong>
-      <span className="small one-line grow">
+    <div className="project-controls across grow">
+      <span className="agent-state small one-line" data-state={paused ? "paused" : state}>
         {paused && "Paused · "}
         {agent} {STATES[state]}
       </span>
@@ -57,7 +60,7 @@ function Project(attendance: Attendance): ReactNode {
       >
         {paused ? "Resume" : <Pause size={12} fill="currentColor" strokeWidth={0} />}
       </button>
-    </li>
+    </div>
   );
 }
 

@@ -1,33 +1,33 @@
 // Where an annotation is, and what has become of it.
 
 import type { ReactNode } from "react";
-import type { Details, Scope } from "../../api/types";
+import type { Details, Scope, Status } from "../../api/types";
 import { Age } from "../../components/Age";
 import { PageText } from "../../components/PageText";
 import { Path } from "../../components/Path";
 import { Section } from "../../components/Section";
 import { reveal } from "../../components/words";
-import { STATUSES } from "../review/StatusTag";
 
 /** Frameworks wrap a page in dozens of components of their own; the nearest ones are the user's. */
 const FRAMES_UNFOLDED = 5;
+const STATUSES: Record<Status, string> = {
+  pending: "Reopened",
+  acknowledged: "Taken",
+  resolved: "Resolved",
+  dismissed: "Dismissed",
+};
 const SCOPES: Record<Scope, string> = { instance: "This use only", component: "Every use of the component" };
 
 export function Subject({ details }: { details: Details }): ReactNode {
-  const { element, source, scope, callSite, textChange, page } = details;
+  const { element, source, scope, callSite, page } = details;
   return (
-    <section className="section subject down" aria-label="Element">
+    <Section title="Element">
       <p className="across">
         <code className="chip one-line">{reveal(`<${element.tagName}>`)}</code>
-        <span className="one-line grow">
-          <PageText>{(!textChange && element.textPreview) || element.domSelector}</PageText>
+        <span className="across small">
+          {source ? <Path file={source.fileName} line={source.lineNumber} /> : "No source file"}
         </span>
       </p>
-      {source && (
-        <p className="across small">
-          <Path file={source.fileName} line={source.lineNumber} />
-        </p>
-      )}
       {page && (
         <p className="small one-line">
           <PageText>{page.path}</PageText> at {page.viewport.width} × {page.viewport.height},{" "}
@@ -40,11 +40,11 @@ export function Subject({ details }: { details: Details }): ReactNode {
           {scope === "instance" && callSite && `, at ${reveal(callSite)}`}
         </p>
       )}
-    </section>
+    </Section>
   );
 }
 
-export function Background({ details: { reactStack, history } }: { details: Details }): ReactNode {
+export function History({ details: { reactStack, history } }: { details: Details }): ReactNode {
   const frames = reactStack.map(({ name, file, line }, index) => (
     <li key={index} className="frame across">
       <span className="one-line">
@@ -72,7 +72,7 @@ export function Background({ details: { reactStack, history } }: { details: Deta
             <li key={index}>
               <div className="across">
                 <span className="one-line grow">
-                  {index === 0 ? "Sent" : STATUSES[status].label}{" "}
+                  {index === 0 ? "Sent" : STATUSES[status]}{" "}
                   <span className="small">by {by === "user" ? "you" : by}</span>
                 </span>
                 <Age of={at} />

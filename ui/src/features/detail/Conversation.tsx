@@ -1,67 +1,47 @@
-// What the user and agents have said about an annotation, and the user's next word.
+// What the user and agents have said about an annotation.
 
-import { useState, type ReactNode, type SyntheticEvent } from "react";
-import { api } from "../../api/commands";
-import type { AnnotationId, Details, Message } from "../../api/types";
+import { useState, type ReactNode } from "react";
+import type { Picture, ShownMessage } from "../../api/types";
 import { Age } from "../../components/Age";
-import { PageText } from "../../components/PageText";
-import { Section } from "../../components/Section";
-import { attempt } from "../actions/actions";
+import { reveal } from "../../components/words";
+import { usePictureAddress } from "../pictures/Framed";
 
-/** A click outside closes the window, and must not cost what was typed. */
-const drafts = new Map<AnnotationId, string>();
-
-export function Conversation({ details, isAsked }: { details: Details; isAsked: boolean }): ReactNode {
-  const { id, commentText, thread, createdAt } = details;
-  const opening: Message[] =
-    commentText === undefined ? [] : [{ author: "user", text: commentText, at: createdAt }];
-  const messages = [...opening, ...thread];
+export function Messages({ messages }: { messages: ShownMessage[] }): ReactNode {
+  if (messages.length === 0) return null;
   return (
-    <Section title="Comments">
-      {messages.length > 0 && (
-        <ol className="down">
-          {messages.map(({ author, text, at }, index) => (
-            <li key={index} className="message" data-author={author}>
-              <div className="across small">
-                <strong className="grow">{author === "user" ? "You" : "Agent"}</strong>
-                <Age of={at} />
-              </div>
-              <PageText>{text}</PageText>
-            </li>
+    <ol className="down">
+      {messages.map(({ author, at, blocks, attachments }, index) => (
+        <li key={index} className="message" data-author={author}>
+          <div className="across small">
+            <strong className="grow">{author === "user" ? "You" : "Agent"}</strong>
+            <Age of={at} />
+          </div>
+          {blocks.map(({ marker, spans }, place) => (
+            <p key={place} dir="auto" data-marker={marker ?? undefined}>
+              {spans.map(({ style: Tag, text }, key) => (
+                <Tag key={key}>{reveal(text)}</Tag>
+              ))}
+            </p>
           ))}
-        </ol>
-      )}
-      <Reply key={id} id={id} isAsked={isAsked} />
-    </Section>
+          {attachments.length > 0 && (
+            <div className="attachments">
+              {attachments.map((id) => (
+                <Attachment key={id} id={id} />
+              ))}
+            </div>
+          )}
+        </li>
+      ))}
+    </ol>
   );
 }
 
-function Reply({ id, isAsked }: { id: AnnotationId; isAsked: boolean }): ReactNode {
-  const [message, setMessage] = useState(drafts.get(id) ?? "");
-  const write = (text: string): void => {
-    drafts.set(id, text);
-    setMessage(text);
-  };
-  const send = (event: SyntheticEvent): void => {
-    event.preventDefault();
-    if (!message.trim()) return;
-    void attempt(api.reply({ id, message }), "Sent to the agent").then((worked) => worked && write(""));
-  };
+function Attachment({ id }: { id: Picture["id"] }): ReactNode {
+  const [address, [isLarge, setLarge]] = [usePictureAddress(id), useState(false)];
+  if (!address) return null;
   return (
-    <form className="across" onSubmit={send}>
-      <input
-        className="field grow"
-        aria-label="Reply"
-        placeholder={isAsked ? "Answer the agent…" : "Tell the agent more…"}
-        autoFocus={isAsked}
-        value={message}
-        onChange={({ target }) => write(target.value)}
-        // Elsewhere on this screen, Return with ⌘ resolves.
-        onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send(event)}
-      />
-      <button className={isAsked ? "button primary" : "button"} disabled={!message.trim()}>
-        Send
-      </button>
-    </form>
+    <button aria-expanded={isLarge} onClick={() => setLarge(!isLarge)}>
+      <img src={address} alt="Attached picture" />
+    </button>
   );
 }

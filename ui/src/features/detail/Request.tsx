@@ -1,118 +1,132 @@
-// What the user asked for.
+// What the user asked for, beside what the page has measured of it.
 
-import { diffWordsWithSpace } from "diff";
 import type { ReactNode } from "react";
-import type { Details, MoveIntent, Place, Row, StyleChange, TextChange } from "../../api/types";
+import type { Background, Details, Observed, Row, TextChange } from "../../api/types";
+import { Marked } from "../../components/Marked";
 import { PageText } from "../../components/PageText";
 import { Section } from "../../components/Section";
+import { wordDiff } from "../../components/wordDiff";
 import { reveal } from "../../components/words";
 import { Swatch } from "./Swatch";
 
-/** Texts that differ by more are shown whole, which is quicker and reads better. */
-const MAX_DIFF_EDITS = 300;
+type Props = { details: Details; row: Row; background: Background; observed: Observed[] };
 
-export function Request({ details, row }: { details: Details; row: Row }): ReactNode {
-  const { textChange, moveIntent, deleted } = details;
+export function Request({ details, row, background: { before, selection }, observed }: Props): ReactNode {
+  const { textChange, moveIntent } = details;
   const styles = details.changes.filter(({ cssValue }) => cssValue.trim());
+  const now = (property: string): string | undefined =>
+    observed.find((one) => one.property === property)?.now;
+  const [move, deletion, selected] = ["move", "deletion", "selection"].map((topic) =>
+    row.changes.find((change) => change.topic === topic),
+  );
+  const steps = moveIntent?.layoutPrescription?.refactorSteps.join("\n");
   return (
     <>
-      {styles.length > 0 && <Styles styles={styles} />}
-      {textChange && <TextDiff {...textChange} />}
-      {moveIntent && <Move {...moveIntent} />}
-      {deleted && (
-        <Section title="Deletion">
-          <p>Remove this element from the source.</p>
-          <pre className="quote">
-            <del>{reveal(details.element.targetHtml || `<${details.element.tagName}>`)}</del>
-          </pre>
+      {styles.length > 0 && (
+        <Section title="Styles">
+          <dl className="pairs">
+            {styles.map(({ cssProperty, cssValue, token }, index) => (
+              <Pair key={index} name={cssProperty}>
+                <Style before={before[cssProperty]} asked={cssValue} now={now(cssProperty)} token={token} />
+              </Pair>
+            ))}
+          </dl>
         </Section>
       )}
-      {row.topic === "selection" && (
-        <Section title={row.change}>
-          <pre className="quote">{reveal(details.exportMarkdown)}</pre>
+      {textChange && <TextDiff {...textChange} now={now("text")} />}
+      {move && (
+        <Section title="Move">
+          <dl className="pairs narrow">
+            <Words name="From" text={move.before} />
+            <Words name={move.before ? "To" : "By"} text={move.asked} />
+            <Words name="Now" text={now("place")} />
+            <Words name="Steps" text={steps} />
+          </dl>
+        </Section>
+      )}
+      {deletion && (
+        <Section title="Deletion">
+          <p>
+            {details.deleted ? "Remove this element from the source." : "Bring this deleted element back."}
+          </p>
+        </Section>
+      )}
+      {selection.length > (selected ? 0 : 1) && (
+        <Section title={selected?.asked ?? "Selected elements"}>
+          <dl className="pairs">
+            {selection.map(({ component, text }, index) => (
+              <Pair key={index} name={component}>
+                <PageText>{text}</PageText>
+              </Pair>
+            ))}
+          </dl>
         </Section>
       )}
     </>
   );
 }
 
-function Styles({ styles }: { styles: StyleChange[] }): ReactNode {
+function Pair({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
-    <Section title="Styles">
-      <dl className="pairs">
-        {styles.map(({ cssProperty, cssValue, token }, index) => (
-          <div key={index}>
-            <dt>
-              <PageText>{cssProperty}</PageText>
-            </dt>
-            <dd className="style-value">
-              <span>
-                <Swatch value={cssValue} />
-                <PageText>{cssValue}</PageText>
-              </span>
-              {token && <code className="chip">{reveal(token)}</code>}
-            </dd>
-          </div>
-        ))}
-      </dl>
-    </Section>
+    <div>
+      <dt>
+        <PageText>{name}</PageText>
+      </dt>
+      <dd dir="auto">{children}</dd>
+    </div>
   );
 }
 
-function TextDiff({ originalText, newText }: TextChange): ReactNode {
-  const [before, after] = [reveal(originalText), reveal(newText)];
-  const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_DIFF_EDITS }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
+function Words({ name, text }: { name: string; text?: string | null }): ReactNode {
+  return text && <Pair name={name}>{reveal(text)}</Pair>;
+}
+
+type StyleProps = { before?: string; asked: string; now?: string; token?: string };
+
+function Style({ before, asked, now, token }: StyleProps): ReactNode {
+  return (
+    <>
+      <div className="style-value">
+        <span>
+          {before && before !== asked && (
+            <>
+              <Value>{before}</Value> →{" "}
+            </>
+          )}
+          <Value>{asked}</Value>
+        </span>
+        {token && <code className="chip">{reveal(token)}</code>}
+      </div>
+      {now !== undefined && (
+        <div className="measured small">
+          The page has <Value>{now}</Value>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Value({ children }: { children: string }): ReactNode {
+  return (
+    <span className="value">
+      <Swatch value={children} />
+      <PageText>{children}</PageText>
+    </span>
+  );
+}
+
+function TextDiff({ originalText, newText, now }: TextChange & { now?: string }): ReactNode {
+  const [before, after] = wordDiff(reveal(originalText), reveal(newText));
   return (
     <Section title="Text">
       <dl className="pairs narrow text-diff">
-        <div>
-          <dt>From</dt>
-          <dd>
-            {parts.map(
-              ({ value, added, removed }, key) => !added && (removed ? <del key={key}>{value}</del> : value),
-            )}
-          </dd>
-        </div>
-        <div>
-          <dt>To</dt>
-          <dd>
-            {parts.map(
-              ({ value, added, removed }, key) => !removed && (added ? <ins key={key}>{value}</ins> : value),
-            )}
-          </dd>
-        </div>
-      </dl>
-    </Section>
-  );
-}
-
-function Move({ from, to, visualDelta, interactionMode, layoutPrescription }: MoveIntent): ReactNode {
-  const where = ({ placement, parent }: Place): string =>
-    `${placement.description} in ${parent.selector ?? parent.name}`;
-  const facts = {
-    From: where(from),
-    To: where(to),
-    // In a reorder, the distance dragged is an accident.
-    By: interactionMode !== "reorder" && visualDelta && `x ${visualDelta.x}px, y ${visualDelta.y}px`,
-    Steps: layoutPrescription?.refactorSteps.join("\n"),
-  };
-  return (
-    <Section title="Move">
-      <dl className="pairs narrow">
-        {Object.entries(facts).map(
-          ([name, fact]) =>
-            fact && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>
-                  <PageText>{fact}</PageText>
-                </dd>
-              </div>
-            ),
-        )}
+        <Pair name="From">
+          <Marked pieces={before} as="del" />
+        </Pair>
+        <Pair name="To">
+          <Marked pieces={after} as="ins" />
+        </Pair>
+        <Words name="Now" text={now} />
       </dl>
     </Section>
   );

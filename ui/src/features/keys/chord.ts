@@ -18,6 +18,17 @@ export function chordOf(event: KeyboardEvent): string {
   return [...held.filter(Boolean), key].join("+");
 }
 
+// WebKit ends a composition before its last keydown, which only this code then marks.
+const IME_KEY_CODE = 229;
+
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === IME_KEY_CODE;
+}
+
+export function isTextField(target: EventTarget | null): boolean {
+  return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+}
+
 /** As the system's own menus would print it. */
 export function spell(chord: string): string {
   const keys = chord.split("+").map((key) => NAMES[key] ?? key);

@@ -1,25 +1,21 @@
 import { useEffectEvent, useLayoutEffect } from "react";
-import { chordOf } from "./chord";
+import { chordOf, isComposing, isTextField } from "./chord";
 import { intentOf, type Intent } from "./intents";
 import { waitingKey } from "./waitingKey";
 
 /** `typed` gets each printable key that no field takes. */
-export type Handlers = Partial<Record<Intent | "typed", () => void>>;
-
-// WebKit ends a composition before its last keydown, which only this code then marks.
-const IME_KEY_CODE = 229;
+export type Handlers = Partial<Record<Intent | "typed", (event: KeyboardEvent) => void>>;
 
 /** Listens while the component is mounted. The first handler of a key takes it. */
 export function useIntents(handlers: Handlers): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const target = event.target as Element;
-    const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.defaultPrevented || isComposing || target.closest("[role=menu]")) return;
+    if (event.defaultPrevented || isComposing(event) || target.closest("[role=menu]")) return;
 
-    const isInText = target instanceof HTMLInputElement;
+    const isInText = isTextField(target);
     const [intent, binding] = intentOf(event) ?? [];
     if (!intent) {
-      if (!isInText && /^(Shift\+)?\S$/u.test(chordOf(event))) handlers.typed?.();
+      if (!isInText && /^(Shift\+)?\S$/u.test(chordOf(event))) handlers.typed?.(event);
       return;
     }
     const isTheTargets =
@@ -28,7 +24,7 @@ export function useIntents(handlers: Handlers): void {
       (intent === "copy" && getSelection()?.isCollapsed === false);
     if (isTheTargets || !handlers[intent]) return;
     event.preventDefault();
-    if (!event.repeat || binding?.repeats) handlers[intent]();
+    if (!event.repeat || binding?.repeats) handlers[intent](event);
   });
   // Before the paint, so that a view on screen never misses a key.
   useLayoutEffect(() => {

@@ -1,9 +1,12 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { PageText } from "../../components/PageText";
+import { reveal } from "../../components/words";
+import { finish } from "../actions/actions";
 import { pageLabel } from "../connection/pageLabel";
+import { ProjectControls } from "../connection/Projects";
+import { toggleFolded } from "./folding";
 import type { Line } from "./lines";
 
-/** Screen readers skip it: each row's label names its project. */
 export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): ReactNode {
   if (line.kind === "session") {
     return (
@@ -12,13 +15,46 @@ export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): Rea
       </div>
     );
   }
-  const { project, onlyPage, top } = line;
+  if (line.kind === "needsYou") {
+    return (
+      <div className="heading across" role="group" aria-label="Needs you" data-first>
+        <strong className="grow">
+          Needs you <span className="needs-count">{line.ids.length.toLocaleString("en")}</span>
+        </strong>
+        <button className="plain-button" onClick={() => void finish("markSeen", line.ids)}>
+          Mark all seen
+        </button>
+      </div>
+    );
+  }
+  const { project, attendance, onlyPage, count, isFolded, top } = line;
+  const Chevron = isFolded ? ChevronRight : ChevronDown;
+  const page = onlyPage && pageLabel(onlyPage);
   return (
-    <div className="project-heading across" data-first={top === 0 || undefined} aria-hidden>
-      <strong className="one-line" title={project.root ?? undefined}>
-        <PageText>{project.name}</PageText>
-      </strong>
-      <span className="small one-line">{!project.root ? "Not linked" : onlyPage && pageLabel(onlyPage)}</span>
+    <div
+      className="heading across"
+      role="group"
+      aria-label={reveal(project.name)}
+      data-first={top === 0 || undefined}
+    >
+      <button
+        className="fold across"
+        aria-expanded={!isFolded}
+        disabled={count === 0}
+        title={[project.root, page].filter(Boolean).join("\n")}
+        onClick={() => toggleFolded(project.id)}
+      >
+        <Chevron size={12} strokeWidth={2.5} />
+        <strong className="one-line" dir="auto">
+          {reveal(project.name)}
+        </strong>
+        {isFolded && count > 0 && <span className="small">{count.toLocaleString("en")}</span>}
+      </button>
+      {attendance ? (
+        <ProjectControls {...attendance} />
+      ) : (
+        <span className="small one-line">{project.root ? page : "Not linked"}</span>
+      )}
     </div>
   );
 }

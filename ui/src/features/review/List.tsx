@@ -16,6 +16,7 @@ import { watchSwipes, type Swipe } from "../swipe/watchSwipes";
 import { Heading } from "./Heading";
 import { lineOf, type Layout } from "./lines";
 import { hasMoved } from "./pointer";
+import { RowMenu } from "./RowMenu";
 import { RowView } from "./RowView";
 import { useDismissal } from "./useDismissal";
 import { useRows } from "./useRows";
@@ -28,13 +29,22 @@ const PADDING_BELOW = 5;
 type Props = {
   layout: Layout;
   canDismiss: boolean;
-  /** A detail covers it, and has the keys. */
-  isCovered: boolean;
+  /** Its details cover the list, and have the keys. */
+  opened?: AnnotationId;
   whenEmpty: ReactNode;
   onOpen: (id: AnnotationId) => void;
+  /** While there is a search, Backspace is for that. */
+  onBackspace?: () => void;
 };
 
-export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen }: Props): ReactNode {
+export function List({
+  layout: latest,
+  canDismiss,
+  opened,
+  whenEmpty,
+  onOpen,
+  onBackspace,
+}: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const { layout, leaving, isClosingUp, sendAway } = useDismissal(latest);
   const { lines, ids } = layout;
@@ -46,6 +56,7 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
   const place = chosenLine?.kind === "row" ? chosenLine.place : Math.min(chosen.place, ids.length - 1);
   const selected = ids[place];
   if (selected !== chosen.id) choose({ id: selected, place: Math.max(place, 0) });
+  else if (opened && opened !== selected && layout.indexOf.has(opened)) choose({ id: opened, place });
   const selectedIndex = layout.indexOf.get(selected ?? "");
 
   const virtualizer = useVirtualizer({
@@ -68,11 +79,14 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
   const indexes = virtualizer.getVirtualIndexes();
   const rows = useRows(lines, indexes);
 
+  const [menu, setMenu] = useState<{ id: AnnotationId; x: number; y: number }>();
+  const menuRow = menu && rows.get(menu.id);
+
   const [swipe, setSwipe] = useState<Swipe>();
   const onSwipeEnd = useEffectEvent(({ id, offset, willDismiss }: Swipe) => {
     setSwipe(undefined);
     // An agent may have closed it during the swipe.
-    if (willDismiss && latest.indexOf.has(id)) void sendAway(id, offset);
+    if (willDismiss && latest.indexOf.has(id)) void sendAway(id, offset, rows.get(id));
   });
   useEffect(() => {
     if (!scroller.current || !canDismiss) return;
@@ -96,24 +110,38 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
       first: () => moveTo(0),
       last: () => moveTo(ids.length),
       open: () => onOpen(id),
-      dismiss: () => {
+      dismiss: ({ key }) => {
+        if (key === "Backspace" && onBackspace) return onBackspace();
         if (!canDismiss) return;
-        void sendAway(id, -1);
+        void sendAway(id, -1, rows.get(id));
         const stays = (other: AnnotationId): boolean =>
           other !== id && !leaving.some((row) => row.id === other);
         choose({ id: ids.slice(place).find(stays) ?? ids.findLast(stays), place });
       },
     };
   }
-  useIntents(selected && !isCovered ? keysFor(selected) : {});
+  useIntents(selected && !opened ? keysFor(selected) : {});
 
   function hover(event: PointerEvent, id: AnnotationId, place: number): void {
-    if (hasMoved(event) && !swipe && id !== selected) choose({ id, place });
+    if (hasMoved(event) && !swipe && !menu && id !== selected) choose({ id, place });
   }
 
   return (
     <>
-      {ids.length === 0 && whenEmpty}
+      {lines.length === 0 && whenEmpty}
+      {menu && menuRow && (
+        <RowMenu
+          key={`${menu.x} ${menu.y}`}
+          {...menu}
+          row={menuRow}
+          onOpen={() => onOpen(menu.id)}
+          onDismiss={() => void sendAway(menu.id, -1)}
+          onClose={() => {
+            setMenu(undefined);
+            scroller.current?.focus();
+          }}
+        />
+      )}
       <div
         ref={scroller}
         id={LIST_ID}
@@ -122,7 +150,7 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
         aria-label="Annotations"
         aria-activedescendant={selected}
         tabIndex={0}
-        hidden={ids.length === 0}
+        hidden={lines.length === 0}
         data-closing-up={isClosingUp || undefined}
         style={{ height: layout.height + PADDING_BELOW }}
       >
@@ -140,6 +168,7 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
                 style={{ height, transform: `translateY(${top}px)` }}
                 onPointerMove={(event) => line.kind === "row" && hover(event, id, line.place)}
                 onClick={() => row && onOpen(id)}
+                onContextMenu={({ clientX: x, clientY: y }) => row && setMenu({ id, x, y })}
               >
                 {line.kind !== "row" ? (
                   <Heading line={line} />
@@ -149,6 +178,8 @@ export function List({ layout: latest, canDismiss, isCovered, whenEmpty, onOpen 
                       <RowView
                         row={row}
                         project={line.project.name}
+                        showsProject={line.isApart}
+                        isTall={line.isTall}
                         place={line.place}
                         total={ids.length}
                         isSelected={id === selected}

@@ -10,31 +10,35 @@ import {
 } from "react";
 import { api } from "../../api/commands";
 import { refresh, useLoaded } from "../../api/live";
-import type { AnnotationId, ProjectGroup, Shelf } from "../../api/types";
+import type { AnnotationId, Outline, Overview, StatusFilter } from "../../api/types";
 import { EmptyState } from "../../components/EmptyState";
 import { Detail } from "../detail/Detail";
 import { useIntents } from "../keys/useIntents";
+import { useFolded } from "./folding";
 import { keepOrder, layOut } from "./lines";
 import { List, LIST_ID } from "./List";
 import "./review.css";
-import { Toolbar } from "./Toolbar";
+import { FILTERS, Toolbar } from "./Toolbar";
 
 const TYPING_PAUSE_MS = 100;
+const NOTHING: Outline = { needsYou: [], groups: [], matches: {} };
 
 type Props = {
   visit: number;
-  openCount: number;
+  overview?: Overview;
+  filter: StatusFilter;
   whenEmpty: ReactNode;
   notices: ReactNode;
+  onFilter: (filter: StatusFilter) => void;
   onActivity: () => void;
   onSettings: () => void;
 };
 
-export function Review({ visit, openCount, whenEmpty, notices, onActivity, onSettings }: Props): ReactNode {
-  const [shelf, setShelf] = useState<Shelf>("open");
+export function Review(props: Props): ReactNode {
+  const { visit, overview, filter, whenEmpty, notices, onFilter, onActivity, onSettings } = props;
   const [search, setSearch] = useState("");
-  const [opened, setOpened] = useState<AnnotationId>();
-  const open = (id?: AnnotationId): void => startTransition(() => setOpened(id));
+  // Next and Previous keep to the list as it was, though acting on a row may move it.
+  const [opened, setOpened] = useState<{ id: AnnotationId; among: AnnotationId[] }>();
   const searchField = useRef<HTMLInputElement>(null);
 
   // A search reads every body, so it waits for a pause in the typing.
@@ -45,12 +49,25 @@ export function Review({ visit, openCount, whenEmpty, notices, onActivity, onSet
   }, [search]);
 
   // What the list shows. It trails the controls while its answer loads.
-  const shown = { shelf: useDeferredValue(shelf), search: typed };
-  const key = ["outline", String(visit), shown.shelf, shown.search];
-  const { data: outline, problem } = useLoaded<ProjectGroup[]>(key, async (earlier = []) =>
-    keepOrder(earlier, await api.outline(shown)),
+  const shown = { filter: useDeferredValue(filter), search: typed };
+  const key = ["outline", String(visit), shown.filter, shown.search];
+  const { data: outline = NOTHING, problem } = useLoaded<Outline>(key, async (earlier = NOTHING) => {
+    const latest = await api.outline(shown);
+    return { ...latest, groups: keepOrder(earlier.groups, latest.groups) };
+  });
+  const [folded, isClosed, projects] = [useFolded(), shown.filter !== "open", overview?.projects];
+  const layout = useMemo(
+    () =>
+      layOut(outline, {
+        isClosed,
+        folded: typed ? [] : folded,
+        attendance: isClosed ? [] : projects,
+        showsAllProjects: !typed,
+      }),
+    [outline, isClosed, typed, folded, projects],
   );
-  const layout = useMemo(() => layOut(outline ?? []), [outline]);
+  const open = (id: AnnotationId): void =>
+    startTransition(() => setOpened({ id, among: opened?.among ?? layout.ids }));
 
   // The list has the keys whenever nothing else does.
   useEffect(() => {
@@ -72,19 +89,21 @@ export function Review({ visit, openCount, whenEmpty, notices, onActivity, onSet
           back,
           typed: focusSearch,
           search: focusSearch,
-          showOpen: () => setShelf("open"),
-          showResolved: () => setShelf("resolved"),
-          showDismissed: () => setShelf("dismissed"),
+          showOpen: () => onFilter("open"),
+          showResolved: () => onFilter("resolved"),
+          showDismissed: () => onFilter("dismissed"),
         },
   );
 
+  const isCurrent = filter === "open" && filter === shown.filter && search === shown.search;
+  const closed = new Set(outline.needsYou.filter(({ isOpen }) => !isOpen).map(({ id }) => id));
   return (
     <>
       <div className="review" inert={!!opened}>
         <Toolbar
-          {...{ shelf, search, searchField, openCount, onActivity, onSettings }}
-          inView={shelf === "open" && shelf === shown.shelf && search === shown.search ? layout.ids : []}
-          onShelf={setShelf}
+          {...{ filter, search, searchField, onFilter, onActivity, onSettings }}
+          counts={shown.search.trim() ? outline.matches : { open: overview?.unfinished }}
+          inView={isCurrent ? layout.ids.filter((id) => !closed.has(id)) : []}
           onSearch={setSearch}
         />
         {problem ? (
@@ -96,22 +115,46 @@ export function Review({ visit, openCount, whenEmpty, notices, onActivity, onSet
           </EmptyState>
         ) : (
           <List
-            key={`${shown.shelf} ${shown.search}`}
+            key={`${shown.filter} ${shown.search}`}
             layout={layout}
-            canDismiss={shown.shelf !== "dismissed"}
-            isCovered={!!opened}
-            whenEmpty={shown.shelf === "open" && !shown.search ? whenEmpty : <Nothing {...shown} />}
+            canDismiss={shown.filter !== "dismissed"}
+            opened={opened?.id}
+            whenEmpty={
+              !isClosed && !shown.search ? (
+                whenEmpty
+              ) : (
+                <Nothing {...shown} matches={outline.matches} onFilter={onFilter} />
+              )
+            }
             onOpen={open}
+            onBackspace={search ? focusSearch : undefined}
           />
         )}
         {notices}
       </div>
-      {opened && <Detail key={opened} id={opened} onOpen={open} onBack={() => setOpened(undefined)} />}
+      {opened && <Detail key={opened.id} {...opened} onOpen={open} onBack={() => setOpened(undefined)} />}
     </>
   );
 }
 
-function Nothing({ shelf, search }: { shelf: Shelf; search: string }): ReactNode {
-  if (search) return <EmptyState icon={SearchX} title={`Nothing ${shelf} matches “${search}”`} />;
-  return <EmptyState icon={shelf === "resolved" ? CircleCheck : Trash2} title={`Nothing ${shelf} yet`} />;
+type NothingProps = {
+  filter: StatusFilter;
+  search: string;
+  matches: Outline["matches"];
+  onFilter: Props["onFilter"];
+};
+
+function Nothing({ filter, search, matches, onFilter }: NothingProps): ReactNode {
+  if (!search)
+    return <EmptyState icon={filter === "resolved" ? CircleCheck : Trash2} title={`Nothing ${filter} yet`} />;
+  const other = FILTERS.find(({ value }) => matches[value]);
+  return (
+    <EmptyState icon={SearchX} title={`Nothing ${filter} matches “${search}”`}>
+      {other && (
+        <button className="button" onClick={() => onFilter(other.value)}>
+          Show {matches[other.value]} in {other.label}
+        </button>
+      )}
+    </EmptyState>
+  );
 }

@@ -1,96 +1,122 @@
-import {
-  MessageSquare,
-  Move,
-  Paintbrush,
-  SquareDashedMousePointer,
-  SquareX,
-  Type,
-  type LucideIcon,
-} from "lucide-react";
+import { Check, PencilLine } from "lucide-react";
 import { memo, type ReactNode, type SyntheticEvent } from "react";
 import { useNow } from "../../api/live";
-import type { Row, Topic } from "../../api/types";
+import type { Row } from "../../api/types";
 import { Age } from "../../components/Age";
-import { PageText } from "../../components/PageText";
 import { Path } from "../../components/Path";
 import { age, reveal } from "../../components/words";
-import { actionsOn } from "../actions/actions";
-import { isDoubtful, standing, StatusTag } from "./StatusTag";
+import { actionsOn, correct, CORRECTIONS } from "../actions/actions";
+import { hint } from "../keys/intents";
+import { Thumbnail } from "../pictures/Thumbnail";
+import { isEmpty, useDraft } from "../reply/drafts";
+import { ChangeText, spoken } from "./ChangeText";
+import { StatusTag } from "./StatusTag";
 
-const ICONS: Record<Topic, LucideIcon> = {
-  comment: MessageSquare,
-  deletion: SquareX,
-  move: Move,
-  text: Type,
-  style: Paintbrush,
-  selection: SquareDashedMousePointer,
+type Props = {
+  row: Row;
+  project: string;
+  /** It stands apart from its project's heading. */
+  showsProject: boolean;
+  /** It has a third line, for what became of it. */
+  isTall: boolean;
+  place: number;
+  total: number;
+  isSelected: boolean;
 };
 
-type Props = { row: Row; project: string; place: number; total: number; isSelected: boolean };
-
 /** Memoised, because the list renders on every step of a scroll or a swipe. */
-export const RowView = memo(function RowView({ row, project, place, total, isSelected }: Props): ReactNode {
-  const { id, component, topic, change, source, createdAt, verdict } = row;
-  const said = row.question ?? row.message;
-  const Icon = ICONS[topic];
-  const reopen = (event: SyntheticEvent): void => {
-    // The row would take the click as "show details".
-    event.stopPropagation();
-    actionsOn(id).reopen();
-  };
-  const where = source
-    ? [source.fileName, source.lineNumber].filter(Boolean).join(" line ")
-    : "no source file";
-  const spoken = [
+export const RowView = memo(function RowView(props: Props): ReactNode {
+  const { row, project, showsProject, isTall, place, total, isSelected } = props;
+  const { id, label, component, changes, source, createdAt } = row;
+  const hasDraft = !isEmpty(useDraft(id));
+  const whole = [
+    row.isUndo && "undo",
+    label,
     component,
-    `${topic}: ${change}`,
-    where,
-    ...(verdict && !row.sentAgain ? ["Resolved"] : []),
-    standing(row).label,
-    ...(said ? [`the agent says: ${said}`] : []),
+    ...changes.map(spoken),
+    source ? [source.fileName, source.lineNumber].filter(Boolean).join(" line ") : "no source file",
+    row.headline,
+    row.reason,
+    row.words && `the agent says: ${row.words}`,
+    hasDraft && "has a draft",
     age(createdAt, useNow(), "long"),
     project,
   ];
+  const aside = showsProject ? project : component;
   return (
     <div
       id={id}
-      className="row"
+      className="row across"
       role="option"
       data-annotation-id={id}
       aria-posinset={place + 1}
       aria-setsize={total}
       aria-selected={isSelected}
-      aria-label={reveal(spoken.join(", "))}
+      aria-label={reveal(whole.filter(Boolean).join(", "))}
     >
-      <span className="row-icon">
-        <Icon size={15} strokeWidth={1.75} />
-      </span>
-      <div className="across">
-        <span className="one-line grow" title={reveal(change)}>
-          <strong>
-            <PageText>{component}</PageText>
-          </strong>{" "}
-          <PageText>{change}</PageText>
-        </span>
-        <Age of={createdAt} />
-      </div>
-      <div className="across small">
-        {said ? (
-          <span className="one-line grow" title={reveal(said)}>
-            <PageText>{said}</PageText>
-          </span>
-        ) : (
-          <span className="across grow">
-            {source ? <Path file={source.fileName} line={source.lineNumber} /> : "No source file"}
-          </span>
-        )}
-        <StatusTag row={row} />
-        {isDoubtful(verdict) && (
-          <span className="row-button" onClick={reopen}>
-            Reopen
-          </span>
-        )}
+      <Thumbnail row={row} />
+      <div className="row-lines grow">
+        <div className="across">
+          {row.isUndo && <span className="badge">Undo</span>}
+          <strong className="one-line" dir="auto" title={reveal(label)}>
+            {reveal(label)}
+          </strong>
+          <span className="small one-line grow">{aside !== label && reveal(aside)}</span>
+          {row.state !== "waiting" && <StatusTag row={row} />}
+        </div>
+        <div className="across">
+          <ChangeText row={row} />
+          {hasDraft && (
+            <span className="draft-mark across small">
+              <PencilLine size={10} /> Draft
+            </span>
+          )}
+          <Age of={createdAt} />
+        </div>
+        {isTall && <Outcome row={row} />}
       </div>
     </div>
   );
 });
+
+function Outcome({ row }: { row: Row }): ReactNode {
+  const { state, reason, words, source, needsYou, corrections } = row;
+  const said = state === "failed" || state === "partial" ? reason : (words ?? reason);
+  const [correction] = corrections;
+  // The row would take the click as "show details".
+  const own = (action: () => void) => (event: SyntheticEvent) => {
+    event.stopPropagation();
+    action();
+  };
+  return (
+    <div className="across small">
+      {said ? (
+        <span className="said one-line grow" dir="auto" title={reveal(said)}>
+          {reveal(said)}
+        </span>
+      ) : (
+        <span className="across grow">
+          {source && <Path file={source.fileName} line={source.lineNumber} />}
+        </span>
+      )}
+      {correction && (
+        <span
+          className="row-button"
+          data-quiet={!needsYou || undefined}
+          onClick={own(() => correct(row, correction))}
+        >
+          {CORRECTIONS[correction]}
+        </span>
+      )}
+      {needsYou && (
+        <span
+          className="row-button seen"
+          title={`Mark seen (${hint("markSeen")})`}
+          onClick={own(actionsOn(row.id).markSeen)}
+        >
+          <Check size={12} strokeWidth={2.5} />
+        </span>
+      )}
+    </div>
+  );
+}

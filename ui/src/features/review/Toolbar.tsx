@@ -1,41 +1,54 @@
 import { Ellipsis, Search } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../api/commands";
-import type { AnnotationId, Shelf } from "../../api/types";
+import type { AnnotationId, Outline, StatusFilter } from "../../api/types";
 import { Menu } from "../../components/Menu";
 import { Segments } from "../../components/Segments";
-import { copyMarkdown, dismiss } from "../actions/actions";
-import { hint } from "../keys/intents";
+import { copyMarkdown, finish } from "../actions/actions";
+import { hint, type Intent } from "../keys/intents";
+
+export const FILTERS: { value: StatusFilter; label: string; intent: Intent }[] = [
+  { value: "open", label: "Open", intent: "showOpen" },
+  { value: "resolved", label: "Resolved", intent: "showResolved" },
+  { value: "dismissed", label: "Dismissed", intent: "showDismissed" },
+];
 
 type Props = {
-  shelf: Shelf;
+  filter: StatusFilter;
   search: string;
   searchField: Ref<HTMLInputElement>;
-  openCount: number;
+  /** How many each list has, or with a search how many it finds there. */
+  counts: Outline["matches"];
   /** What "all" means: the open ones that the list has now, so never one that the user has not been shown. */
   inView: AnnotationId[];
-  onShelf: (shelf: Shelf) => void;
+  onFilter: (filter: StatusFilter) => void;
   onSearch: (search: string) => void;
   onActivity: () => void;
   onSettings: () => void;
 };
 
 export function Toolbar({
-  shelf,
+  filter,
   search,
   searchField,
-  openCount,
+  counts,
   inView,
-  onShelf,
+  onFilter,
   onSearch,
   onActivity,
   onSettings,
 }: Props): ReactNode {
   const all = search ? "all matches" : "all";
   const disabled = inView.length === 0;
-  const open = (
-    <>Open {openCount > 0 && <span className="open-count">{openCount.toLocaleString("en")}</span>}</>
-  );
+  const options = FILTERS.map(({ value, label, intent }) => ({
+    value,
+    hint: hint(intent),
+    label: (
+      <>
+        {label} {!!counts[value] && <span className="list-count">{counts[value].toLocaleString("en")}</span>}
+      </>
+    ),
+  }));
   return (
     <header className="toolbar down">
       <div className="across">
@@ -63,7 +76,7 @@ export function Toolbar({
           groups={[
             [
               { label: `Copy ${all}`, disabled, onSelect: () => void copyMarkdown(inView) },
-              { label: `Dismiss ${all}`, disabled, onSelect: () => void dismiss(inView) },
+              { label: `Dismiss ${all}`, disabled, onSelect: () => void finish("dismiss", inView) },
             ],
             [
               { label: "Activity", hint: hint("activity"), onSelect: onActivity },
@@ -73,16 +86,7 @@ export function Toolbar({
           ]}
         />
       </div>
-      <Segments<Shelf>
-        label="Show"
-        value={shelf}
-        onChange={onShelf}
-        options={[
-          { value: "open", label: open, hint: hint("showOpen") },
-          { value: "resolved", label: "Resolved", hint: hint("showResolved") },
-          { value: "dismissed", label: "Dismissed", hint: hint("showDismissed") },
-        ]}
-      />
+      <Segments<StatusFilter> label="Show" value={filter} onChange={onFilter} options={options} />
     </header>
   );
 }

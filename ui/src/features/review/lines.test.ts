@@ -13,15 +13,26 @@ function outline(projects: Record<string, Record<string, string[]>>) {
   }));
 }
 
+const open = (projects, needsYou = []) => ({ needsYou, groups: outline(projects), matches: {} });
+
+test("what needs the user leads, a folded project keeps its heading, and so does one that only has an agent", () => {
+  const project = (id) => ({ id, name: id, root: "/" });
+  const options = { folded: ["shop"], attendance: [{ project: project("docs") }], showsAllProjects: true };
+  const shown = open({ shop: { s1: ["a"] }, blog: { s2: ["b"] } }, [{ id: "c", project: project("shop") }]);
+  const keys = layOut(shown, options).lines.map(({ key }) => key);
+  expect(keys).toEqual(["needs you", "c", "project shop", "project blog", "b", "project docs"]);
+  expect(layOut(open({}), options).lines).toEqual([]);
+});
+
 test("a session has its own heading only beside another", () => {
-  const { lines, ids } = layOut(outline({ shop: { s1: ["a"], s2: ["b"] }, blog: { s3: ["c"] } }));
+  const { lines, ids } = layOut(open({ shop: { s1: ["a"], s2: ["b"] }, blog: { s3: ["c"] } }));
   expect(lines.map(({ kind }) => kind).join(" ")).toBe("project session row session row project row");
   expect(ids).toEqual(["a", "b", "c"]);
 });
 
 test("a line shifts by what arrives above it, and not by what arrives below or by leaving", () => {
-  const before = layOut(outline({ shop: { s1: ["a"] }, blog: { s2: ["b", "c"] } }));
-  const after = layOut(outline({ shop: { s1: ["a", "new"] }, blog: { s2: ["b"] } }));
+  const before = layOut(open({ shop: { s1: ["a"] }, blog: { s2: ["b", "c"] } }));
+  const after = layOut(open({ shop: { s1: ["a", "new"] }, blog: { s2: ["b"] } }));
   const rows = before.lines.filter(({ kind }) => kind === "row");
   expect(rows.map(({ top }) => shiftAt(top, before, after))).toEqual([0, rows[0]?.height, 0]);
 });

@@ -1,32 +1,75 @@
 // The list as lines of fixed heights, so that ten thousand of them need no measuring.
 
-import type { AnnotationId, PageName, ProjectGroup, ProjectName } from "../../api/types";
+import type {
+  AnnotationId,
+  Attendance,
+  Outline,
+  PageName,
+  ProjectGroup,
+  ProjectId,
+  ProjectName,
+} from "../../api/types";
 
-const HEIGHTS = { project: 28, session: 22, row: 46 };
+const HEIGHTS = { needsYou: 30, project: 30, session: 22, row: 48, tallRow: 66 };
 
 type Content =
-  | { kind: "project"; project: ProjectName; onlyPage?: PageName }
+  | { kind: "needsYou"; ids: AnnotationId[] }
+  | {
+      kind: "project";
+      project: ProjectName;
+      attendance?: Attendance;
+      onlyPage?: PageName;
+      count: number;
+      isFolded: boolean;
+    }
   | { kind: "session"; page: PageName }
-  | { kind: "row"; project: ProjectName; place: number };
+  | { kind: "row"; project: ProjectName; place: number; isApart: boolean; isTall: boolean };
 
 /** A row's key is its annotation's id. */
 export type Line = Content & { key: string; top: number; height: number };
 
 export type Layout = { lines: Line[]; indexOf: Map<string, number>; ids: AnnotationId[]; height: number };
 
-export function layOut(outline: ProjectGroup[]): Layout {
+export type Options = {
+  /** Rows of closed annotations have room for their outcome. */
+  isClosed?: boolean;
+  folded?: ProjectId[];
+  attendance?: Attendance[];
+  /** Projects with an agent or a pause get their heading, though they have no row. */
+  showsAllProjects?: boolean;
+};
+
+/** It has no line at all if `outline` has no annotation. */
+export function layOut({ needsYou, groups }: Outline, options: Options = {}): Layout {
+  const { isClosed = false, folded = [], attendance = [] } = options;
   const layout: Layout = { lines: [], indexOf: new Map(), ids: [], height: 0 };
   function add(key: string, content: Content): void {
+    const height = content.kind === "row" && content.isTall ? HEIGHTS.tallRow : HEIGHTS[content.kind];
     layout.indexOf.set(key, layout.lines.length);
-    layout.lines.push({ ...content, key, top: layout.height, height: HEIGHTS[content.kind] });
-    layout.height += HEIGHTS[content.kind];
+    layout.lines.push({ ...content, key, top: layout.height, height });
+    layout.height += height;
   }
-  for (const { project, sessions } of outline) {
+  function addRow(id: AnnotationId, project: ProjectName, isApart: boolean): void {
+    add(id, { kind: "row", project, place: layout.ids.length, isApart, isTall: isApart || isClosed });
+    layout.ids.push(id);
+  }
+
+  if (needsYou.length > 0) add("needs you", { kind: "needsYou", ids: needsYou.map(({ id }) => id) });
+  for (const { id, project } of needsYou) addRow(id, project, true);
+  const hasRows = needsYou.length + groups.length > 0;
+  const rowless = (hasRows && options.showsAllProjects ? attendance : [])
+    .filter(({ project }) => !groups.some((group) => group.project.id === project.id))
+    .map(({ project }): ProjectGroup => ({ project, sessions: [] }))
+    .sort((one, other) => one.project.name.localeCompare(other.project.name));
+  for (const { project, sessions } of [...groups, ...rowless]) {
     const onlyPage = sessions.length === 1 ? sessions[0]?.page : undefined;
-    add(`project ${project.id}`, { kind: "project", project, onlyPage });
-    for (const session of sessions) {
+    const count = sessions.reduce((sum, { annotations }) => sum + annotations.length, 0);
+    const isFolded = folded.includes(project.id);
+    const own = attendance.find((one) => one.project.id === project.id);
+    add(`project ${project.id}`, { kind: "project", project, attendance: own, onlyPage, count, isFolded });
+    for (const session of isFolded ? [] : sessions) {
       if (!onlyPage) add(`session ${session.id}`, { kind: "session", page: session.page });
-      for (const id of session.annotations) add(id, { kind: "row", project, place: layout.ids.push(id) - 1 });
+      for (const id of session.annotations) addRow(id, project, false);
     }
   }
   return layout;

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { AnnotationId } from "../../api/types";
-import { dismiss } from "../actions/actions";
+import type { AnnotationId, Row } from "../../api/types";
+import { finish } from "../actions/actions";
 import type { Swipe } from "../swipe/watchSwipes";
 import type { Layout } from "./lines";
 
@@ -13,7 +13,7 @@ type Dismissal = {
   leaving: Swipe[];
   /** The gap that they left is closing. */
   isClosingUp: boolean;
-  sendAway: (id: AnnotationId, offset: number) => Promise<void>;
+  sendAway: (id: AnnotationId, offset: number, row?: Row) => Promise<void>;
 };
 
 function slide(): Promise<void> {
@@ -28,11 +28,12 @@ export function useDismissal(latest: Layout): Dismissal {
   // Rows that are dismissed in quick succession stay out of sight until the last has gone.
   if (away && unfinished === 0) setAway(undefined);
 
-  async function sendAway(id: AnnotationId, offset: number): Promise<void> {
+  async function sendAway(id: AnnotationId, offset: number, row?: Row): Promise<void> {
     const swipe = { id, offset, willDismiss: true };
     setUnfinished((number) => number + 1);
     setAway((now) => ({ layout: now?.layout ?? latest, leaving: [...(now?.leaving ?? []), swipe] }));
-    await Promise.all([dismiss([id]), slide()]);
+    // One that is dismissed already is in the list only as news.
+    await Promise.all([finish(row?.status === "dismissed" ? "markSeen" : "dismiss", [id]), slide()]);
     setUnfinished((number) => number - 1);
     setClosingUp((number) => number + 1);
     await slide();

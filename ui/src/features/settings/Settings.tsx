@@ -66,7 +66,8 @@ export function Settings({ port, allowed, onBack }: Props): ReactNode {
 }
 
 function General(props: Preferences & { port?: number }): ReactNode {
-  const { editor, shortcut, shortcutWorks, launchAtLogin, notifications, port, portIsOverridden } = props;
+  const { editor, shortcut, shortcutWorks, launchAtLogin, notifications, pictures, port, portIsOverridden } =
+    props;
   const portNote = portIsOverridden
     ? "REDLINE_PORT wins at the next start"
     : "A change needs redline init again";
@@ -80,11 +81,18 @@ function General(props: Preferences & { port?: number }): ReactNode {
             onChange={(launch) => void attempt(api.setLaunchAtLogin({ launch }))}
           />
         </Setting>
-        <Setting label="Notifications" note="For a question, or an edit the page lacks">
+        <Setting label="Notifications" note="When an edit needs you">
           <Switch
             label="Notifications"
             isOn={notifications}
             onChange={(wanted) => void attempt(api.setNotifications({ wanted }))}
+          />
+        </Setting>
+        <Setting label="Pictures" note="Of each edit, before and after">
+          <Switch
+            label="Pictures"
+            isOn={pictures}
+            onChange={(wanted) => void attempt(api.setPictures({ wanted }))}
           />
         </Setting>
         <Setting

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::context::Context;
 use crate::model::{AgentState, Attendance, ListenerChoice};
 use crate::store::projects::{self, Project};
-use crate::store::{claims, dispatch, queue};
+use crate::store::{attention, claims, dispatch, queue};
 
 #[derive(Clone)]
 pub struct AgentStatus {
@@ -68,7 +68,8 @@ impl AgentStatus {
         Ok(Attendance {
             project: project.to_name(),
             open: project.open,
-            stuck: queue::count_stuck(db, &project.id, None)?,
+            stuck: queue::count_stuck(db, &project.id)?,
+            needs_you: attention::count(db, &project.id)?,
             paused: dispatch.is_paused,
             state,
             agent,

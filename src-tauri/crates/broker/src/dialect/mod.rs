@@ -11,7 +11,7 @@ mod page;
 pub(crate) use bootstrap::{read_bootstrap, read_refresh};
 use fields::Fields;
 use location::{read_location, read_position};
-pub(crate) use page::{read_answer, read_page, read_reply_from_page};
+pub(crate) use page::{read_answer, read_page, read_request};
 use serde_json::Value;
 
 use crate::model::{Author, Content, Element, Frame, Kind, Message, Scope, StyleChange, TextChange};
@@ -121,5 +121,5 @@ fn read_reply(fields: &mut Fields, now: Time) -> Result<Message> {
         Some(Value::String(text)) => Time::parse(&text),
         _ => None,
     };
-    Ok(Message { author: Author::User, text: fields.required("text", Fields::text)?, at: at.unwrap_or(now) })
+    Ok(Message::new(Author::User, &fields.required("text", Fields::text)?, at.unwrap_or(now)))
 }

@@ -10,6 +10,8 @@ use crate::{Error, Result, ids, json};
 const PATH_CHARS: usize = 500;
 /// A pin of the largest page is half of this.
 const MAX_ANSWER_BYTES: usize = 128 * 1024;
+/// A reply with all the pictures that it can take is a little less.
+const MAX_REQUEST_BYTES: usize = 2 * 1024 * 1024;
 
 /// With the page's id.
 pub(crate) fn read_page(body: &[u8]) -> Result<(ReportedPage, String)> {
@@ -33,12 +35,13 @@ pub(crate) fn read_answer<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     if body.len() > MAX_ANSWER_BYTES {
         return Err(Error::invalid("body", format!("must be at most {MAX_ANSWER_BYTES} bytes")));
     }
-    serde_json::from_value(json::parse_object(body)?.into())
-        .map_err(|_| Error::invalid("body", "is not what this Redline's script sends. Reload the page"))
+    read_request(body)
 }
 
-/// The annotation's id, and the message.
-pub(crate) fn read_reply_from_page(body: &[u8]) -> Result<(String, String)> {
-    let mut fields = Fields::of_body(body)?;
-    Ok((fields.required("id", Fields::text)?, fields.required("message", Fields::text)?))
+pub(crate) fn read_request<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    if body.len() > MAX_REQUEST_BYTES {
+        return Err(Error::BadPicture("That is too much for one reply. Leave a picture out.".to_owned()));
+    }
+    serde_json::from_value(json::parse_object(body)?.into())
+        .map_err(|_| Error::invalid("body", "is not what this Redline's script sends. Reload the page"))
 }

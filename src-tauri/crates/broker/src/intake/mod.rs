@@ -128,19 +128,20 @@ impl Intake {
                 let (sender, open) = Sender::read(change.db, &shared.received.token.session)?;
                 (sender == *shared.sender).then(|| store_once(change, &shared, open, &files)).transpose()
             });
-            match stored.await? {
-                Some(Stored::As(id)) => {
-                    tracing::debug!(%id, "annotation stored");
-                    let Sender { session, origin, .. } = &*prepared.sender;
-                    self.verifier.ask_for_pin(session, origin, &id, &prepared.arrival.content);
-                    self.baselines.start(prepared.sender.home.project_id.clone());
-                    return Ok(id);
-                }
+            let (id, is_new) = match stored.await? {
+                Some(Stored::New(id)) => (id, true),
+                Some(Stored::As(id)) => (id, false),
                 Some(Stored::NeedsFiles { earlier, root, diffs }) => {
                     files_read = Some((earlier, self.is_undone(root, diffs).await));
+                    continue;
                 }
-                None => {}
-            }
+                None => continue,
+            };
+            tracing::debug!(%id, "annotation stored");
+            let Sender { session, origin, .. } = &*prepared.sender;
+            self.verifier.ask_for_pin(session, origin, &id, &prepared.arrival.content, is_new);
+            self.baselines.start(prepared.sender.home.project_id.clone());
+            return Ok(id);
         }
     }
 

@@ -12,6 +12,8 @@ use crate::store::{Change, checks, resolutions, sessions};
 use crate::{AnnotationId, Error, Event, Result};
 
 pub(super) enum Stored {
+    New(AnnotationId),
+    /// It repeats this one.
     As(AnnotationId),
     /// It repeats a resolved one, and is new work only if that change has left these files again.
     NeedsFiles {
@@ -39,7 +41,7 @@ pub(super) fn store_once(
         Some(_) => Err(Error::KeyReused),
         None => {
             let stored = store(change, prepared, open, files)?;
-            if let Stored::As(id) = &stored {
+            if let Stored::New(id) | Stored::As(id) = &stored {
                 let used = KeyUse { body_hash: prepared.body_hash, annotation: id.clone() };
                 idempotency::insert(change.db, project, key, &used)?;
             }
@@ -77,7 +79,7 @@ fn store(change: &mut Change<'_>, prepared: &Prepared, open: u32, files: &FilesR
         misplaced: *misplaced,
         follows: follows.as_ref(),
     };
-    let id = annotations::insert(change, &new)?;
+    let (id, _) = annotations::insert(change, &new)?;
     if let Some(older) = superseded {
         annotations::supersede(change, &older, &id)?;
     }
@@ -86,7 +88,7 @@ fn store(change: &mut Change<'_>, prepared: &Prepared, open: u32, files: &FilesR
     } else {
         Event::Queued(project_id.clone())
     });
-    Ok(Stored::As(id))
+    Ok(Stored::New(id))
 }
 
 /// The session's newest annotation on the same subject, passing over open ones that were made at other widths.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{
-    Element, Evidence, Frame, Kind, Message, MoveIntent, MovePlan, Page, Scope, SourceContext, StyleChange,
-    TextChange,
+    Element, Evidence, Frame, Kind, Message, MoveIntent, MovePlan, Page, PictureRole, Scope, SourceContext,
+    StyleChange, TextChange, Undoes,
 };
 use crate::{AnnotationId, ProjectId, SessionId, Time};
 
@@ -57,6 +57,9 @@ pub struct Summary {
     /// Agents have left it undone, and it waits for the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stuck: Option<bool>,
+    /// What get_edit_images has of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pictures: Option<Vec<PictureRole>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +101,8 @@ pub struct Details {
     pub follows: Option<AnnotationId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub superseded_by: Option<AnnotationId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undoes: Option<Undoes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_context: Option<SourceContext>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -207,6 +212,8 @@ pub(crate) struct Work {
     pub follows: Option<AnnotationId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_context: Option<SourceContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undoes: Option<Undoes>,
     /// These two only when the element was not found in the source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub element: Option<Element>,
@@ -262,6 +269,13 @@ impl OutcomeItem {
     pub(crate) fn failed(id: String, status: Option<Status>, error: String) -> Self {
         Self { id, status, changed: false, claimed_by: None, evidence: None, error: Some(error) }
     }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Corrected {
+    /// The annotation that now waits for an agent. For an undo it is a new one.
+    pub id: AnnotationId,
+    pub changed: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

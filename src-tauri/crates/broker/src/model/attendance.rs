@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::ProjectName;
+use crate::text::count;
 
 /// What the user pastes to an idle agent, and the end of every wake.
 pub const APPLY_PROMPT: &str = "Apply my Redline edits: call watch_edits with claim true on the made-refine MCP \
     server, make each change in the source, then call resolve_edit.";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Attendance {
     pub project: ProjectName,
@@ -16,6 +18,9 @@ pub struct Attendance {
     /// How many of those agents have left undone. They wait for the user.
     #[serde(default)]
     pub stuck: u32,
+    /// Questions, failures, refusals and stuck work that the user has not seen.
+    #[serde(default)]
+    pub needs_you: u32,
     pub paused: bool,
     pub state: AgentState,
     /// The name of the agent that `state` is about.
@@ -67,6 +72,9 @@ impl Attendance {
             AgentState::Absent => "no agent".to_owned(),
         };
         let state = match self.stuck {
+            _ if self.needs_you > self.stuck => {
+                format!("{state}, {} you", count(self.needs_you as usize, "edit needs", "edits need"))
+            }
             0 => state,
             1 => format!("{state}, 1 stuck edit needs you"),
             stuck => format!("{state}, {stuck} stuck edits need you"),
@@ -76,6 +84,7 @@ impl Attendance {
 
     /// Whether there is anything to say about it.
     pub fn is_active(&self) -> bool {
-        self.project.root.is_some() && (self.open > 0 || self.paused || !self.listeners.is_empty())
+        self.project.root.is_some()
+            && (self.open + self.needs_you > 0 || self.paused || !self.listeners.is_empty())
     }
 }

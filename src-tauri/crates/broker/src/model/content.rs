@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{MoveIntent, MovePlan, Page};
-use crate::Time;
+use super::{FileDiff, MoveIntent, MovePlan, Page, PictureId};
+use crate::text::{count, quote};
+use crate::{AnnotationId, Time};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -25,6 +26,11 @@ pub(crate) struct Content {
     pub move_intent: Option<MoveIntent>,
     pub move_plan: Option<MovePlan>,
     pub deleted: bool,
+    /// It undoes a deletion.
+    pub restored: bool,
+    pub undoes: Option<Undoes>,
+    /// The user wants the same change in the elements that look like this one.
+    pub covers_look_alikes: bool,
     pub comment_text: Option<String>,
     pub replies: Vec<Message>,
     pub page: Option<Page>,
@@ -33,6 +39,8 @@ pub(crate) struct Content {
     pub markdown: Option<String>,
     /// What the code gave the element, by property, as the page measured it on arrival.
     pub before: BTreeMap<String, String>,
+    /// Where a move should end, by what its neighbours read.
+    pub asked_place: Option<String>,
     /// By property, the Tailwind class that has the asked value in this project.
     pub classes: BTreeMap<String, String>,
     /// An object. It stays text until it is shown, because parsed it can take over a hundred times its size.
@@ -54,6 +62,7 @@ impl Content {
             || self.text_change.is_some()
             || self.move_intent.is_some()
             || self.deleted
+            || self.restored
             || self.comment_text.is_some()
     }
 
@@ -163,11 +172,43 @@ pub struct TextChange {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Message {
     pub author: Author,
     pub text: String,
     pub at: Time,
+    /// An agent's message that waits for no answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_note: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attachments: Option<Vec<PictureId>>,
+}
+
+impl Message {
+    pub fn new(author: Author, text: &str, at: Time) -> Self {
+        Self { author, text: text.to_owned(), at, is_note: None, attachments: None }
+    }
+
+    /// For an agent, which is told where its pictures are.
+    pub(crate) fn quoted(&self) -> String {
+        let text = quote(&self.text, usize::MAX);
+        match &self.attachments {
+            Some(ids) => {
+                format!("{text} with {} (see get_edit_images)", count(ids.len(), "picture", "pictures"))
+            }
+            None => text,
+        }
+    }
+}
+
+/// The annotation that an undo takes back.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Undoes {
+    pub id: AnnotationId,
+    /// All that changed between its arrival and its resolution, which may hold other edits' work.
+    pub diffs: Vec<FileDiff>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

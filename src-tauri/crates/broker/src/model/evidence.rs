@@ -41,6 +41,9 @@ pub struct Evidence {
     pub also_changed: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub errors: Option<Vec<String>>,
+    /// How many elements looked like it before, and lack the change. Absent if none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alike_unchanged: Option<u32>,
 }
 
 impl Evidence {
@@ -53,6 +56,7 @@ impl Evidence {
             observed: Some(Vec::new()),
             also_changed: Some(0),
             errors: Some(Vec::new()),
+            alike_unchanged: None,
         }
     }
 }
@@ -100,7 +104,7 @@ pub struct Resolution {
     pub diffs: Vec<FileDiff>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FileDiff {
     pub file: String,

@@ -1,11 +1,12 @@
 //! What the in-page indicator reports and reads.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AgentState, Status, Verdict};
+use super::{AgentState, Correction, Locator, PictureData, Row, RowState, ShownMessage};
 use crate::{AnnotationId, Time};
 
 /// The page as the user saw it.
@@ -60,29 +61,48 @@ pub struct PageState {
     pub is_paused: bool,
     pub agent: AgentState,
     pub prompt: &'static str,
-    pub waiting: u32,
-    pub working: u32,
-    pub stuck: u32,
-    pub questions: Vec<Question>,
-    /// What agents closed last, newest first.
-    pub closed: Vec<Closed>,
+    /// What is open, what needs the user, and the latest outcomes.
+    pub counts: BTreeMap<RowState, u32>,
+    pub needs_you: bool,
+    /// When an agent last closed one.
+    pub closed_at: Option<Time>,
+    /// It changes when the rows do.
+    pub revision: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Question {
-    pub id: AnnotationId,
-    pub about: String,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Closed {
-    pub about: String,
-    pub status: Status,
-    pub verdict: Option<Verdict>,
-    pub is_checking: bool,
-    pub at: Time,
+pub struct PageRow {
+    pub row: Row,
+    /// The latest few.
+    pub messages: Vec<ShownMessage>,
+    pub locator: Option<Locator>,
+    pub path: Option<String>,
+    pub is_from_closed_tab: bool,
+}
+
+/// What the user does with a row of the pill.
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PageRequest {
+    pub id: AnnotationId,
+    pub action: PageAction,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(tag = "is", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum PageAction {
+    Reply {
+        message: String,
+        attachments: Vec<PictureData>,
+    },
+    Correct {
+        correction: Correction,
+    },
+    MarkSeen,
+    Withdraw,
+    /// The page has made the overlay forget a withdrawn edit.
+    Forget,
 }

@@ -16,6 +16,10 @@ pub struct Pin {
     /// Its neighbours as the user saw them. For a move they are those at the new place.
     pub previous: Option<Locator>,
     pub next: Option<Locator>,
+    /// For a move, those at the old place.
+    pub former_place: Option<Neighbours>,
+    /// For a move, the new place in words.
+    pub asked_place: Option<String>,
     /// Its left and top within its parent, without the preview.
     pub offset: (f64, f64),
     /// What the code gave it, for each property that was asked for.
@@ -27,6 +31,14 @@ pub struct Pin {
     pub errors: Vec<u32>,
     /// The page was loaded at this address and watched from its start, so a fresh load has no other errors.
     pub knows_all_errors: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Neighbours {
+    pub parent: Option<Locator>,
+    pub previous: Option<Locator>,
+    pub next: Option<Locator>,
 }
 
 /// The signs by which an element is known in another load of the page, or after its code has changed.

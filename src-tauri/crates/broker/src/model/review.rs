@@ -1,20 +1,42 @@
 //! What the menu-bar app reads. It ships with the broker, so these shapes may change.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Attendance, ProjectName, Source, Status, Verdict};
-use crate::{AnnotationId, SessionId, Time};
+use super::{Attendance, ProjectName, Resolution, ShownMessage};
+use crate::{AnnotationId, SessionId};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Shelf {
+pub enum StatusFilter {
     Open,
     Resolved,
     Dismissed,
 }
 
-/// A project's part of a shelf. It holds only ids; the rows in view are fetched a page at a time.
+/// One of the window's lists. It holds only ids; the rows in view are fetched a page at a time.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Outline {
+    /// Only in the list of open ones, whose groups leave these out.
+    pub needs_you: Vec<NeedsYou>,
+    pub groups: Vec<ProjectGroup>,
+    /// For a search, how many it finds in each list.
+    pub matches: BTreeMap<StatusFilter, u32>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NeedsYou {
+    pub id: AnnotationId,
+    pub project: ProjectName,
+    pub is_open: bool,
+}
+
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProjectGroup {
@@ -37,46 +59,24 @@ pub struct PageName {
     pub browser: Option<&'static str>,
 }
 
-/// An annotation at a glance. Its strings are page text: shortened, but not escaped.
+/// What the window shows of one annotation, beyond its row and its details.
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Row {
-    pub id: AnnotationId,
-    pub status: Status,
-    pub created_at: Time,
-    /// The nearest component, or else the element's tag.
-    pub component: String,
-    pub topic: Topic,
-    pub change: String,
-    pub source: Option<Source>,
-    pub claimed_by: Option<String>,
-    pub verdict: Option<Verdict>,
-    /// The verdict is from a release that read the source and did not measure the page.
-    pub is_from_source: bool,
-    /// What the agent said when it resolved it.
-    pub message: Option<String>,
-    /// What an agent asked, until the user answers.
-    pub question: Option<String>,
-    /// Agents have left it undone, and it wakes no more of them.
-    pub is_stuck: bool,
-    pub sent_again: bool,
-    pub superseded: bool,
-    /// It came through a link, and the project lacks its source file.
-    pub misplaced: bool,
+pub struct Background {
+    pub resolution: Option<Resolution>,
+    /// The latest ones, from the opening comment on.
+    pub messages: Vec<ShownMessage>,
+    /// What the code gave the element, by property.
+    pub before: BTreeMap<String, String>,
+    pub selection: Vec<Selected>,
 }
 
-/// The weightiest thing that an annotation asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+/// An element of a multi-selection.
+#[derive(Debug, Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Topic {
-    Comment,
-    Deletion,
-    Move,
-    Text,
-    Style,
-    Selection,
+pub struct Selected {
+    pub component: String,
+    pub text: String,
 }
 
 /// The state of the whole chain from page to agent.
@@ -84,7 +84,9 @@ pub enum Topic {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Overview {
-    pub open: u32,
+    /// Those that are open, or that need the user.
+    pub unfinished: u32,
+    pub needs_you: u32,
     pub last_page: Option<PageName>,
     pub agents: Vec<ConnectedAgent>,
     /// Only the active ones.

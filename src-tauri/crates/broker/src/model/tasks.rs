@@ -19,16 +19,18 @@ pub enum PageMessage {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(tag = "task", rename_all = "camelCase")]
+#[serde(tag = "task", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Task {
     Pin {
         edit: Box<Edit>,
+        wants_pictures: bool,
     },
     Check {
         checks: Vec<Check>,
         /// The edits of this page's session that are still open, whose previews must stay.
         open: Vec<AnnotationId>,
+        wants_pictures: bool,
     },
 }
 
@@ -49,6 +51,7 @@ pub struct Edit {
     pub text: Option<TextChange>,
     pub destination: Option<Destination>,
     pub deleted: bool,
+    pub restored: bool,
 }
 
 /// Where an element was moved to. The selectors were made while it stood there.
@@ -106,10 +109,17 @@ pub struct CheckAnswer {
 #[serde(tag = "is", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Finding {
-    Measured { readings: Vec<Reading>, also_changed: u32 },
+    Measured {
+        readings: Vec<Reading>,
+        also_changed: u32,
+        #[serde(default)]
+        alike_unchanged: u32,
+    },
     Lost,
     Broken,
-    Unable { obstacle: Obstacle },
+    Unable {
+        obstacle: Obstacle,
+    },
 }
 
 #[derive(Debug, Clone, Deserialize)]

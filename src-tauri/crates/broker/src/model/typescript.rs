@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{
-    Activity, CheckAnswer, Details, Overview, PageMessage, Period, PinAnswer, ProjectGroup, Resolution, Row,
-    Shelf,
+    Activity, Background, Capture, CheckAnswer, Details, Outline, Overview, PageMessage, PageRequest,
+    PageRow, Period, PictureData, PinAnswer, Row, StatusFilter,
 };
 
 struct Declarations {
@@ -52,10 +52,11 @@ fn the_windows_types_are_current() {
     declarations.visit::<Period>();
     declarations.visit::<Details>();
     declarations.visit::<Overview>();
-    declarations.visit::<ProjectGroup>();
-    declarations.visit::<Resolution>();
+    declarations.visit::<Outline>();
+    declarations.visit::<Background>();
+    declarations.visit::<PictureData>();
     declarations.visit::<Row>();
-    declarations.visit::<Shelf>();
+    declarations.visit::<StatusFilter>();
     declarations.assert_current("ui/src/api/types.ts");
 }
 
@@ -65,5 +66,8 @@ fn the_pages_types_are_current() {
     declarations.visit::<PageMessage>();
     declarations.visit::<PinAnswer>();
     declarations.visit::<CheckAnswer>();
+    declarations.visit::<Capture>();
+    declarations.visit::<PageRow>();
+    declarations.visit::<PageRequest>();
     declarations.assert_current("page/src/protocol.ts");
 }

@@ -3,11 +3,11 @@
 use rusqlite::Connection;
 
 use super::Queue;
-use super::replies::{refuse_for_reply, reply};
+use super::replies::{Reply, add_from_agent, refuse_for_reply, reply};
 use crate::caller::PAUSED_HINT;
 use crate::model::{Outcome, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
-use crate::store::{Change, claims, dispatch, history};
+use crate::store::{Change, attention, claims, dispatch, history};
 use crate::text::{clip, quote};
 use crate::{Actor, AnnotationId, Caller, Error, ErrorCode, Event, Result};
 
@@ -22,16 +22,20 @@ pub enum Action {
     Resolve { message: Option<String> },
     Dismiss { reason: Option<String> },
     Reopen,
-    Reply { message: String },
+    Reply(Reply),
 }
 
 impl Action {
+    pub fn reply(message: impl Into<String>) -> Self {
+        Self::Reply(Reply { message: message.into(), ..Reply::default() })
+    }
+
     /// The argument's name and its text.
     pub(super) fn note(&self) -> Option<(&'static str, &str)> {
         match self {
             Self::Resolve { message } => Some(("message", message.as_deref()?)),
             Self::Dismiss { reason } => Some(("reason", reason.as_deref()?)),
-            Self::Reply { message } => Some(("message", message)),
+            Self::Reply(reply) => Some(("message", &reply.message)),
             Self::Acknowledge | Self::Reopen => None,
         }
     }
@@ -48,7 +52,7 @@ impl Queue {
             return Err(Error::invalid(name, format!("must be at most {MAX_NOTE_CHARS} characters")));
         }
         match (&action, &caller.actor) {
-            (Action::Reply { message }, _) if message.trim().is_empty() => {
+            (Action::Reply(reply), _) if reply.message.trim().is_empty() && reply.attachments.is_empty() => {
                 return Err(Error::invalid("message", "is empty. Write what you want to say"));
             }
             (Action::Resolve { .. }, Actor::Agent(_)) => return self.resolve(caller, ids, action).await,
@@ -62,14 +66,15 @@ impl Queue {
         outcome.await.inspect(|_| self.deadline_added.notify_one())
     }
 
-    /// Gives each annotation that the user dismissed its earlier status back. Any other stays as it is.
-    pub async fn undo_dismissal(&self, ids: Vec<AnnotationId>) -> Result<()> {
+    /// Gives each annotation that the user dismissed or resolved its earlier status back. Any other stays as it is.
+    pub async fn undo_closing(&self, ids: Vec<AnnotationId>) -> Result<()> {
         let agents = self.agents.clone();
         let undone = self.context.store.write(move |change| {
             for id in ids {
                 if let Some(annotation) = annotations::find(change.db, id.as_str())?
-                    && annotation.status == Status::Dismissed
-                    && let Some(earlier) = history::before_users_last_step(change.db, annotation.number)?
+                    && (annotation.status == Status::Dismissed
+                        || annotation.status == Status::Resolved && annotation.verdict.is_none())
+                    && let Some(earlier) = history::before_users_last_action(change.db, annotation.number)?
                 {
                     annotations::restore(change, &annotation, earlier)?;
                     // Its holder may have gone while it was closed.
@@ -139,8 +144,11 @@ pub(super) fn apply_one(
             Event::Changed(project)
         });
     }
+    if caller.agent_id().is_some() && matches!(action, Action::Resolve { .. } | Action::Dismiss { .. }) {
+        tell_user(change, caller, &annotation, action, !steps.is_empty())?;
+    }
     let (status, changed) = match action {
-        Action::Reply { message } => reply(change, caller, &annotation, message)?,
+        Action::Reply(words) => reply(change, caller, &annotation, words)?,
         _ => (steps.last().copied().unwrap_or(annotation.status), !steps.is_empty()),
     };
     Ok(OutcomeItem {
@@ -153,6 +161,27 @@ pub(super) fn apply_one(
         evidence: None,
         error: None,
     })
+}
+
+/// Keeps an agent's closing words in the thread, where reopening does not lose them, and announces a refusal.
+fn tell_user(
+    change: &mut Change<'_>,
+    agent: &Caller,
+    annotation: &Annotation,
+    action: &Action,
+    is_closed_now: bool,
+) -> Result<()> {
+    if let Some((_, words)) = action.note().filter(|(_, words)| !words.trim().is_empty())
+        && (is_closed_now || annotation.closed_at.is_some())
+        && add_from_agent(change, annotation, words, false)?
+        && !is_closed_now
+    {
+        history::record(change, annotation.number, annotation.status, &agent.by(), Some(words))?;
+    }
+    if is_closed_now && matches!(action, Action::Dismiss { .. }) {
+        attention::raise(change, &annotation.id)?;
+    }
+    Ok(())
 }
 
 /// The lifecycle table: the statuses that `action` takes the annotation through.
@@ -191,7 +220,7 @@ fn steps(
         (Action::Reopen, Pending) if !annotation.is_stuck => &[],
         (Action::Reopen, _) => &[Pending],
 
-        (Action::Reply { .. }, _) => &[],
+        (Action::Reply(_), _) => &[],
     })
 }
 

@@ -8,12 +8,14 @@
 //! An agent closes it only after it has been given the user's latest reply.
 
 mod controls;
+mod corrections;
 mod delivery;
 mod lifecycle;
 mod maintain;
 mod replies;
 mod resolve;
 mod turns;
+mod undo;
 mod wake;
 mod watch;
 mod watch_page;
@@ -21,6 +23,7 @@ mod watch_page;
 use std::sync::Arc;
 
 pub use lifecycle::{Action, MAX_IDS};
+pub use replies::{MAX_ATTACHMENTS_IN_REPLY, Reply};
 use tokio::sync::Notify;
 pub use wake::{Waiter, Wake};
 pub use watch::{WatchFrom, WatchRequest};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Queue;
 use crate::agents::Listener;
 use crate::store::annotations::Annotation;
-use crate::store::{Change, claims, dispatch, queue};
+use crate::store::{Change, attention, claims, dispatch, queue};
 use crate::{Event, ProjectId, Result, Time};
 
 impl Queue {
@@ -45,7 +45,7 @@ pub(super) fn give_back(change: &mut Change<'_>, annotation: &Annotation, why: &
         change.publish(Event::Queued(project));
     } else {
         change.publish(Event::Changed(project));
-        change.publish(Event::NeedsUser(annotation.id.clone()));
+        attention::raise(change, &annotation.id)?;
     }
     Ok(())
 }
@@ -55,7 +55,7 @@ pub(super) fn end_wake(change: &mut Change<'_>, project: ProjectId) -> Result<()
     let dispatch = dispatch::get(change.db, &project)?;
     if !dispatch.is_paused {
         for id in queue::mark_passed_over(change.db, &project, dispatch.announced)? {
-            change.publish(Event::NeedsUser(id));
+            attention::raise(change, &id)?;
         }
     }
     change.publish(Event::Changed(project.clone()));

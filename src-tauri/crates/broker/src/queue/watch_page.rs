@@ -110,6 +110,7 @@ fn work(details: Details) -> Work {
         && details.text_change.is_none()
         && details.move_intent.is_none()
         && details.deleted.is_none()
+        && details.undoes.is_none()
         && details.comment_text.is_none();
     Work {
         changes: details.changes,
@@ -121,6 +122,7 @@ fn work(details: Details) -> Work {
         page: details.page,
         follows: details.follows,
         source_context: details.source_context,
+        undoes: details.undoes,
         element: is_lost.then_some(details.element),
         react_stack: is_lost.then_some(details.react_stack),
         export_markdown: is_selection.then_some(details.export_markdown),

@@ -1,12 +1,18 @@
 //! Words for a person who scans a list. Agents get the fuller line of `summary`.
 
+use std::fmt;
+
 use super::summary;
-use crate::model::{Content, MoveIntent, PageName, Topic};
+use crate::model::{Anchor, Change, Content, MoveIntent, PLACE, PageName, Placement, Selected, Topic};
 use crate::store::sessions::Browser;
 use crate::text::clip;
 
 const NAME_CHARS: usize = 60;
-const CHANGE_CHARS: usize = 200;
+const VALUE_CHARS: usize = 200;
+const MAX_CHANGES: usize = 8;
+const MAX_SELECTED: usize = 50;
+/// What names an element that has no text, the most telling first.
+const NAMING_ATTRIBUTES: [&str; 5] = ["aria-label", "alt", "placeholder", "title", "name"];
 
 /// The first mark that a User-Agent has. Each browser also claims to be the ones after it.
 const BROWSERS: &[(&str, &str)] = &[
@@ -29,28 +35,117 @@ pub(crate) fn component(content: &Content) -> String {
     }
 }
 
-pub(crate) fn change(content: &Content) -> (Topic, String) {
-    let mut parts: Vec<(Topic, String)> = Vec::new();
-    parts.extend(content.comment_text.iter().map(|text| (Topic::Comment, text.clone())));
-    parts
-        .extend(content.deleted.then(|| (Topic::Deletion, format!("Delete <{}>", content.element.tag_name))));
-    parts.extend(content.move_intent.iter().map(|intent| (Topic::Move, movement(intent))));
-    parts.extend(content.text_change.iter().map(|change| (Topic::Text, format!("“{}”", change.new_text))));
-    parts.extend(
-        content.styles().map(|style| (Topic::Style, format!("{} {}", style.css_property, style.css_value))),
-    );
-    let Some(&(topic, _)) = parts.first() else {
-        return (Topic::Selection, summary::selection(content));
-    };
-    let line = parts.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", ");
-    (topic, clip(&line, CHANGE_CHARS))
+/// What the element read before the edit, or else what it is called.
+pub(crate) fn label(content: &Content) -> String {
+    let element = &content.element;
+    let text = content.text_change.as_ref().map_or(&element.text_preview, |change| &change.original_text);
+    let opening_tag = element.target_html.split('>').next().unwrap_or_default();
+    let attributes =
+        NAMING_ATTRIBUTES.map(|name| opening_tag.split_once(&format!(" {name}=\""))?.1.split('"').next());
+    let mut names =
+        [Some(text.as_str())].into_iter().chain(attributes).chain([element.id.as_deref()]).flatten();
+    match names.find(|name| !name.trim().is_empty()) {
+        Some(name) => on_one_line(name, NAME_CHARS),
+        None => format!("<{}>", clip(&element.tag_name, NAME_CHARS)),
+    }
 }
 
-fn movement(intent: &MoveIntent) -> String {
-    match intent.meant_delta().filter(|_| intent.from.label() == intent.to.label()) {
-        Some(delta) => format!("Move by x {}px, y {}px", delta.x, delta.y),
-        None => format!("Move {}", intent.to.placement.description),
+/// The first few, the weightiest first.
+pub(crate) fn changes(content: &Content) -> Vec<Change> {
+    let change = |topic, before: Option<&str>, asked: &str| Change {
+        topic,
+        property: None,
+        before: before.map(|before| on_one_line(before, VALUE_CHARS)),
+        asked: on_one_line(asked, VALUE_CHARS),
+    };
+    let mut changes = Vec::new();
+    changes.extend(content.comment_text.iter().map(|text| change(Topic::Comment, None, text)));
+    if content.deleted || content.restored {
+        changes.push(change(
+            Topic::Deletion,
+            None,
+            if content.deleted { "Delete it" } else { "Bring it back" },
+        ));
     }
+    if let Some(intent) = &content.move_intent {
+        let (from, to) = movement(content, intent);
+        changes.push(change(Topic::Move, from.as_deref(), &to));
+    }
+    let text = content.text_change.iter();
+    changes.extend(text.map(|text| change(Topic::Text, Some(&text.original_text), &text.new_text)));
+    changes.extend(content.styles().take(MAX_CHANGES).map(|style| Change {
+        property: Some(clip(&style.css_property, NAME_CHARS)),
+        ..change(Topic::Style, summary::before(content, style).map(String::as_str), &style.css_value)
+    }));
+    if changes.is_empty() {
+        changes.push(change(Topic::Selection, None, &summary::selection(content)));
+    }
+    changes.truncate(MAX_CHANGES);
+    changes
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { topic, property, before, asked } = self;
+        match (topic, property, before) {
+            (Topic::Move, ..) => write!(formatter, "Move {asked}"),
+            (Topic::Text, ..) => write!(formatter, "“{asked}”"),
+            (_, Some(property), Some(before)) => write!(formatter, "{property} {before} → {asked}"),
+            (_, Some(property), None) => write!(formatter, "{property} {asked}"),
+            _ => formatter.write_str(asked),
+        }
+    }
+}
+
+/// Where it was and where it should be. Only a page knows what the neighbours read.
+fn movement(content: &Content, intent: &MoveIntent) -> (Option<String>, String) {
+    if let Some(delta) = intent.meant_delta().filter(|_| intent.from.label() == intent.to.label()) {
+        let ways = [(&delta.x, "right", "left"), (&delta.y, "down", "up")].map(|(pixels, ahead, back)| {
+            let pixels = pixels.as_f64().unwrap_or_default().round();
+            (pixels != 0.0).then(|| format!("{}px {}", pixels.abs(), if pixels > 0.0 { ahead } else { back }))
+        });
+        return (None, ways.into_iter().flatten().collect::<Vec<_>>().join(" and "));
+    }
+    let from = content.before.get(PLACE).cloned().unwrap_or_else(|| place(&intent.from.placement));
+    (Some(from), content.asked_place.clone().unwrap_or_else(|| place(&intent.to.placement)))
+}
+
+fn place(placement: &Placement) -> String {
+    match (placement.before.as_ref().map(neighbour), placement.after.as_ref().map(neighbour)) {
+        (Some(previous), Some(next)) => format!("between {previous} and {next}"),
+        (Some(previous), None) => format!("after {previous}"),
+        (None, Some(next)) => format!("before {next}"),
+        (None, None) => "into a place of its own".to_owned(),
+    }
+}
+
+/// By its id or test id, where its selector ends in one.
+fn neighbour(anchor: &Anchor) -> String {
+    let step = anchor.label().rsplit(" > ").next().unwrap_or_default();
+    match step.strip_prefix('#').or_else(|| step.split('"').nth(1)) {
+        Some(name) => format!("“{name}”"),
+        None if anchor.name.is_empty() => "another element".to_owned(),
+        None => format!("another {}", anchor.name),
+    }
+}
+
+/// The elements that the overlay's Markdown describes. Each opens with `@<Name>`, and may have a `text:` line.
+pub(crate) fn selection(content: &Content) -> Vec<Selected> {
+    let mut selected: Vec<Selected> = Vec::new();
+    for line in content.markdown.iter().flat_map(|markdown| markdown.lines()) {
+        if let Some(name) = line.strip_prefix("@<") {
+            if selected.len() == MAX_SELECTED {
+                break;
+            }
+            selected.push(Selected {
+                component: clip(name.trim_end_matches('>'), NAME_CHARS),
+                text: String::new(),
+            });
+        } else if let (Some(text), Some(last)) = (line.strip_prefix("text: "), selected.last_mut()) {
+            last.text = clip(text, VALUE_CHARS);
+        }
+    }
+    selected
 }
 
 /// Everything that a person might remember an annotation by.
@@ -69,4 +164,8 @@ pub(crate) fn searchable(content: &Content) -> Vec<&str> {
         .chain(content.replies.iter().map(|reply| &reply.text))
         .map(String::as_str)
         .collect()
+}
+
+fn on_one_line(text: &str, max_chars: usize) -> String {
+    clip(&text.split_whitespace().take(max_chars).collect::<Vec<_>>().join(" "), max_chars)
 }

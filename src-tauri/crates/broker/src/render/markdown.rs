@@ -125,6 +125,9 @@ impl Lines {
         if content.deleted {
             self.field("deleted", "remove this element from the source");
         }
+        if content.restored {
+            self.field("restored", "bring this deleted element back");
+        }
         let styles = content.styles().map(|change| {
             let before = summary::before(content, change).map(|before| format!("{before} → "));
             let spelling = summary::spelling(content, change);
@@ -138,6 +141,12 @@ impl Lines {
         self.field("comment", content.comment_text.as_deref().unwrap_or_default());
         for reply in &content.replies {
             self.field("reply", &reply.text);
+        }
+        if let Some(undoes) = &content.undoes {
+            self.field("undoes", &format!("{}; revert its part of these changes", undoes.id));
+            for diff in &undoes.diffs {
+                self.field("changed", &format!("{}\n{}", diff.file, diff.hunks));
+            }
         }
     }
 

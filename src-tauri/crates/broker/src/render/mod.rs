@@ -1,5 +1,6 @@
 //! Turns the model into text for agents and people.
 
+pub(crate) mod blocks;
 pub(crate) mod fit;
 pub(crate) mod glance;
 pub(crate) mod markdown;

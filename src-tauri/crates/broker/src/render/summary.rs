@@ -27,6 +27,7 @@ impl Brief {
     pub fn of(content: &Content) -> Self {
         Self {
             line: clip(&format!("{}: {}", subject(content), request(content)), LINE_CHARS)
+                + &undoes(content)
                 + &circumstances(content)
                 + &source_project(content),
             source: source(content, FILE_CHARS),
@@ -64,6 +65,11 @@ fn subject(content: &Content) -> String {
     }
 }
 
+fn undoes(content: &Content) -> String {
+    let id = content.undoes.as_ref().map(|undoes| &undoes.id);
+    id.map(|id| format!(" [undoes {id}: revert its part of the diff in `undoes`]")).unwrap_or_default()
+}
+
 fn source_project(content: &Content) -> String {
     let root = content.source_project.as_deref().map(|root| inline(root, FILE_CHARS));
     root.map(|root| format!(" [its source is in another repository, {root}]")).unwrap_or_default()
@@ -97,6 +103,9 @@ fn request(content: &Content) -> String {
     }
     if content.deleted {
         return "delete this element".to_owned();
+    }
+    if content.restored {
+        return "bring this deleted element back".to_owned();
     }
     if !content.asks_for_something() {
         return format!("{}, no change given; see its details", selection(content));

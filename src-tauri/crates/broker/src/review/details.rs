@@ -5,13 +5,15 @@ use tokio::time::{Instant, timeout_at};
 use super::Review;
 use super::replies_given::ReplyGiven;
 use crate::machine::disk::DISK_TIMEOUT;
-use crate::model::{Details, Resolution, SourceContext, Summary};
+use crate::model::{Author, Background, Details, Message, SourceContext, Summary};
 use crate::render::markdown::Section;
-use crate::render::summary;
+use crate::render::{blocks, glance, summary};
 use crate::source_query::SourceQuery;
 use crate::store::{annotations, dispatch, history, projects, replies, resolutions, snapshots};
 use crate::verify::Roots;
 use crate::{Caller, Result};
+
+const MESSAGES_SHOWN: usize = 50;
 
 impl Review {
     /// Everything about one annotation, whole.
@@ -71,6 +73,7 @@ impl Review {
                 history: history::of(db, annotation.number)?,
                 follows: annotation.follows,
                 superseded_by: annotation.superseded_by,
+                undoes: content.undoes,
                 source_context: None,
                 evidence: resolutions::evidence(db, annotation.number)?,
                 sent_again_at: annotation.sent_again_at,
@@ -107,9 +110,24 @@ impl Review {
         self.context.disk.run(&folder, find).await.ok()?
     }
 
-    /// What the agent said and changed, if an agent has resolved it.
-    pub async fn resolution(&self, id: String) -> Result<Option<Resolution>> {
+    pub async fn background(&self, id: String) -> Result<Background> {
         let user = Caller::user(&self.agents);
-        self.context.store.read(move |db| resolutions::get(db, user.annotation(db, &id)?.number)).await
+        let read = self.context.store.read(move |db| {
+            let annotation = user.annotation(db, &id)?;
+            let content = annotations::content(db, &annotation)?;
+            let selection = glance::selection(&content);
+            let opening =
+                content.comment_text.map(|text| Message::new(Author::User, &text, annotation.created_at));
+            let messages =
+                [Vec::from_iter(opening), content.replies, replies::of(db, annotation.number)?].concat();
+            let earlier = messages.len().saturating_sub(MESSAGES_SHOWN);
+            Ok(Background {
+                resolution: resolutions::get(db, annotation.number)?,
+                messages: messages.into_iter().skip(earlier).map(blocks::shown).collect(),
+                before: content.before,
+                selection,
+            })
+        });
+        read.await
     }
 }

@@ -118,6 +118,7 @@ pub(super) fn remarks(
         ("status", Some(annotation.status.to_string())),
         ("claimed_by", caller.other_holder(annotation)),
         ("follows", annotation.follows.as_ref().map(ToString::to_string)),
+        ("pictures", (!annotation.pictures.is_empty()).then(|| "see get_edit_images".to_owned())),
         ("note", annotation.misplaced.then(|| MISPLACED_WARNING.to_owned())),
     ];
     let said = replies::of(db, annotation.number)?.into_iter().map(|reply| match reply.author {

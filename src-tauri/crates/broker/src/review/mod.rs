@@ -5,17 +5,22 @@ mod elsewhere;
 mod lists;
 mod outline;
 mod overview;
+mod pictures;
+mod project_names;
 mod prune;
 mod replies_given;
+mod rows;
 
 pub(crate) use elsewhere::Elsewhere;
 pub(crate) use replies_given::ReplyGiven;
+pub(crate) use rows::corrections;
 
 use crate::agents::{AgentStatus, Agents};
 use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::machine::crash_marks::CrashMarks;
 use crate::projects::Origins;
+use crate::verify::Verifier;
 
 #[derive(Clone)]
 pub struct Review {
@@ -24,6 +29,7 @@ pub struct Review {
     agent_status: AgentStatus,
     origins: Origins,
     baselines: Baselines,
+    verifier: Verifier,
     crash_marks: CrashMarks,
 }
 
@@ -34,6 +40,7 @@ impl Review {
         agent_status: &AgentStatus,
         origins: &Origins,
         baselines: &Baselines,
+        verifier: &Verifier,
         crash_marks: CrashMarks,
     ) -> Self {
         Self {
@@ -42,6 +49,7 @@ impl Review {
             agent_status: agent_status.clone(),
             origins: origins.clone(),
             baselines: baselines.clone(),
+            verifier: verifier.clone(),
             crash_marks,
         }
     }

@@ -1,49 +1,38 @@
-//! The user's view across all projects: what is on a shelf, its rows, and what to do with a choice of them.
+//! The user's view across all projects: the window's lists, and what to do with a choice of their rows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 
 use super::Review;
 use super::lists::remarks;
+use super::project_names::DistinctNames;
 use crate::machine::source_path::file_within;
-use crate::model::{ProjectGroup, Row, SessionGroup, Shelf, Source, Status};
+use crate::model::{
+    NeedsYou, Outline, PageName, ProjectGroup, ProjectName, SessionGroup, Source, StatusFilter,
+};
 use crate::render::markdown::{self, Section};
 use crate::render::{glance, summary};
-use crate::store::annotations::{self, Annotation};
-use crate::store::{projects, resolutions, sessions, shelves};
-use crate::text::{clip, inline};
+use crate::store::{annotations, attention, lists, projects, sessions};
+use crate::text::inline;
 use crate::{AnnotationId, Caller, Error, Result, SessionId};
 
 const FILE_CHARS: usize = 120;
-const MESSAGE_CHARS: usize = 240;
 
 impl Review {
-    /// The annotations on `shelf` that have every word of `search`, the group with the newest one first.
+    /// The annotations that `filter` takes and that have every word of `search`, the group with the newest one first.
     ///
     /// Open ones are in the order that agents get them; closed ones have the newest first.
-    pub async fn outline(&self, shelf: Shelf, search: &str) -> Result<Vec<ProjectGroup>> {
+    pub async fn outline(&self, filter: StatusFilter, search: &str) -> Result<Outline> {
         let words: Vec<String> = search.split_whitespace().map(str::to_lowercase).collect();
         let outline = self.context.store.read(move |db| {
-            let mut outline: Vec<ProjectGroup> = Vec::new();
-            for (id, mut annotations) in by_session(shelves::newest_first(db, shelf)?) {
-                let session = sessions::get(db, &id)?;
-                let project = projects::get(db, &session.home.project_id)?.to_name();
-                let page = glance::page_name(session.browser);
-                let heading =
-                    format!("{} {} {}", project.name, page.origin, page.browser.unwrap_or_default());
-                annotations = matching(db, annotations, &words, &heading.to_lowercase())?;
-                if annotations.is_empty() {
-                    continue;
-                }
-                if shelf == Shelf::Open {
-                    annotations.reverse();
-                }
-                let group = SessionGroup { id, page, annotations };
-                match outline.iter_mut().find(|listed| listed.project.id == project.id) {
-                    Some(listed) => listed.sessions.push(group),
-                    None => outline.push(ProjectGroup { project, sessions: vec![group] }),
+            let search = Search { db, words, names: DistinctNames::among(&projects::with_sessions(db)?) };
+            let mut outline = search.list(filter)?;
+            if !search.words.is_empty() {
+                for other in [StatusFilter::Open, StatusFilter::Resolved, StatusFilter::Dismissed] {
+                    let found = if other == filter { length(&outline) } else { length(&search.list(other)?) };
+                    outline.matches.insert(other, found);
                 }
             }
             Ok(outline)
@@ -51,21 +40,14 @@ impl Review {
         outline.await
     }
 
-    /// Leaves out an id that is no longer stored.
-    pub async fn rows(&self, ids: Vec<AnnotationId>) -> Result<Vec<Row>> {
-        let user = Caller::user(&self.agents);
-        let rows = self.context.store.read(move |db| {
-            stored(db, &ids)?.into_iter().map(|annotation| row(db, &user, annotation)).collect()
-        });
-        rows.await
-    }
-
     /// One annotation as a Markdown section, or several as a document for each run of one project's.
     pub async fn markdown(&self, ids: Vec<AnnotationId>) -> Result<String> {
         let user = Caller::user(&self.agents);
         let markdown = self.context.store.read(move |db| {
             let (mut markdown, mut moves) = (String::new(), 0);
-            for chosen in stored(db, &ids)?.chunk_by(|one, next| one.project_id == next.project_id) {
+            for chosen in
+                annotations::find_all(db, &ids)?.chunk_by(|one, next| one.project_id == next.project_id)
+            {
                 if ids.len() > 1 {
                     markdown += &markdown::preface(&projects::get(db, &chosen[0].project_id)?.name);
                 }
@@ -120,54 +102,83 @@ fn by_session(entries: Vec<(SessionId, AnnotationId)>) -> Vec<(SessionId, Vec<An
     groups
 }
 
-/// A word that the group's `heading` has counts for every annotation under it.
-fn matching(
-    db: &Connection,
-    ids: Vec<AnnotationId>,
-    words: &[String],
-    heading: &str,
-) -> Result<Vec<AnnotationId>> {
-    let wanted: Vec<&String> = words.iter().filter(|word| !heading.contains(*word)).collect();
-    if wanted.is_empty() {
-        return Ok(ids);
-    }
-    let mut found = Vec::new();
-    for id in ids {
-        let content = shelves::content(db, &id)?;
-        let text = format!("{} {}", glance::change(&content).1, glance::searchable(&content).join(" "));
-        let text = text.to_lowercase();
-        if wanted.iter().all(|word| text.contains(*word) || *word == id.as_str()) {
-            found.push(id);
+fn length(outline: &Outline) -> u32 {
+    let sessions = outline.groups.iter().flat_map(|group| &group.sessions);
+    (outline.needs_you.len() + sessions.map(|session| session.annotations.len()).sum::<usize>()) as u32
+}
+
+struct Search<'a> {
+    db: &'a Connection,
+    words: Vec<String>,
+    names: DistinctNames,
+}
+
+impl Search<'_> {
+    fn list(&self, filter: StatusFilter) -> Result<Outline> {
+        let mut outline = Outline::default();
+        let needing_user = if filter == StatusFilter::Open { attention::all(self.db)? } else { Vec::new() };
+        for annotation in &needing_user {
+            let (project, page) = self.heading(&annotation.session_id)?;
+            for id in self.matching(vec![annotation.id.clone()], &project, &page)? {
+                outline.needs_you.push(NeedsYou {
+                    id,
+                    project: project.clone(),
+                    is_open: annotation.status.is_open(),
+                });
+            }
         }
+        let listed: HashSet<_> = needing_user.iter().map(|annotation| &annotation.id).collect();
+        let mut entries = lists::newest_first(self.db, filter)?;
+        entries.retain(|(_, id)| !listed.contains(id));
+        for (id, annotations) in by_session(entries) {
+            let (project, page) = self.heading(&id)?;
+            let mut annotations = self.matching(annotations, &project, &page)?;
+            if annotations.is_empty() {
+                continue;
+            }
+            if filter == StatusFilter::Open {
+                annotations.reverse();
+            }
+            let group = SessionGroup { id, page, annotations };
+            match outline.groups.iter_mut().find(|listed| listed.project.id == project.id) {
+                Some(listed) => listed.sessions.push(group),
+                None => outline.groups.push(ProjectGroup { project, sessions: vec![group] }),
+            }
+        }
+        Ok(outline)
     }
-    Ok(found)
-}
 
-fn stored(db: &Connection, ids: &[AnnotationId]) -> Result<Vec<Annotation>> {
-    ids.iter().filter_map(|id| annotations::find(db, id.as_str()).transpose()).collect()
-}
+    fn heading(&self, session: &SessionId) -> Result<(ProjectName, PageName)> {
+        let session = sessions::get(self.db, session)?;
+        let project = projects::get(self.db, &session.home.project_id)?.to_name();
+        Ok((self.names.of(project), glance::page_name(session.browser)))
+    }
 
-fn row(db: &Connection, user: &Caller, annotation: Annotation) -> Result<Row> {
-    let content = annotations::content(db, &annotation)?;
-    let (topic, change) = glance::change(&content);
-    let resolution =
-        resolutions::get(db, annotation.number)?.filter(|_| annotation.status == Status::Resolved);
-    Ok(Row {
-        claimed_by: user.other_holder(&annotation).filter(|_| !annotation.awaits_answer),
-        id: annotation.id,
-        status: annotation.status,
-        created_at: annotation.created_at,
-        component: glance::component(&content),
-        topic,
-        change,
-        source: annotation.brief.source,
-        verdict: resolution.as_ref().map(|resolution| resolution.evidence.verdict),
-        is_from_source: resolution.as_ref().is_some_and(|resolution| resolution.evidence.observed.is_none()),
-        message: resolution.and_then(|resolution| Some(clip(&resolution.message?, MESSAGE_CHARS))),
-        question: annotation.last_reply.filter(|_| annotation.awaits_answer).map(|question| question.text),
-        is_stuck: annotation.is_stuck,
-        sent_again: annotation.sent_again_at.is_some(),
-        superseded: annotation.superseded_by.is_some(),
-        misplaced: annotation.misplaced,
-    })
+    /// A word that the heading has counts for every annotation under it.
+    fn matching(
+        &self,
+        ids: Vec<AnnotationId>,
+        project: &ProjectName,
+        page: &PageName,
+    ) -> Result<Vec<AnnotationId>> {
+        let heading =
+            format!("{} {} {}", project.name, page.origin, page.browser.unwrap_or_default()).to_lowercase();
+        let wanted: Vec<&String> = self.words.iter().filter(|word| !heading.contains(*word)).collect();
+        if wanted.is_empty() {
+            return Ok(ids);
+        }
+        let mut found = Vec::new();
+        for id in ids {
+            let content = lists::content(self.db, &id)?;
+            let changes: String =
+                glance::changes(&content).iter().map(|change| format!("{change} ")).collect();
+            let text =
+                format!("{} {changes}{}", glance::label(&content), glance::searchable(&content).join(" "));
+            let text = text.to_lowercase();
+            if wanted.iter().all(|word| text.contains(*word) || *word == id.as_str()) {
+                found.push(id);
+            }
+        }
+        Ok(found)
+    }
 }

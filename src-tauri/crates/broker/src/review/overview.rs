@@ -1,10 +1,11 @@
 //! The projects that Redline knows, and their pages and agents.
 
 use super::Review;
+use super::project_names::DistinctNames;
 use crate::model::{Attendance, ConnectedAgent, Overview, ProjectOverview, Projects, UnlinkedPage};
 use crate::render::glance;
 use crate::store::projects::{self, Project};
-use crate::store::{claims, sessions};
+use crate::store::{attention, claims, sessions};
 use crate::{Caller, Origin, Result};
 
 impl Review {
@@ -28,11 +29,17 @@ impl Review {
         let (refused, allowed) = self.origins.by_name();
         let overview = self.context.store.read(move |db| {
             let known = projects::with_sessions(db)?;
+            let names = DistinctNames::among(&known);
+            let (needs_you, closed_needing_you) = attention::count_all(db)?;
             let holders = if agents.is_empty() { Vec::new() } else { claims::holders(db)? };
             let agents = agents.iter().map(|agent| {
                 let project = agent.project().map(|id| projects::get(db, &id)).transpose()?;
                 let working = holders.contains(&agent.id);
-                Ok(ConnectedAgent { name: agent.name(), project: project.map(|own| own.name), working })
+                Ok(ConnectedAgent {
+                    name: agent.name(),
+                    project: project.map(|own| names.of(own.to_name()).name),
+                    working,
+                })
             });
             let linkable =
                 |project: &&Project| project.root.is_none() && Origin::parse(&project.name).is_some();
@@ -42,13 +49,15 @@ impl Review {
                 open: project.open,
             });
             Ok(Overview {
-                open: known.iter().map(|project| project.open).sum(),
+                unfinished: closed_needing_you + known.iter().map(|project| project.open).sum::<u32>(),
+                needs_you,
                 last_page: sessions::last_seen(db)?.map(|session| glance::page_name(session.browser)),
                 agents: agents.collect::<Result<_>>()?,
                 projects: status
                     .attendance_of_all(db, &known)?
                     .into_iter()
                     .filter(Attendance::is_active)
+                    .map(|active| Attendance { project: names.of(active.project), ..active })
                     .collect(),
                 unlinked: unlinked.collect(),
                 refused,

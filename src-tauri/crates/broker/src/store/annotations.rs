@@ -3,9 +3,11 @@ use std::ops::ControlFlow;
 use rusqlite::{Connection, Params, Row, params};
 
 use super::history::{self, By};
+use super::sessions::Session;
+use super::values::PictureRoles;
 use super::{Change, Sql, deliveries, replies, resolutions, settings};
 use crate::intake::resend::Subject;
-use crate::model::{Content, Kind, Message, Status, Verdict};
+use crate::model::{Author, Content, Kind, Message, PictureRole, Status, Verdict};
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids, json};
 
@@ -47,6 +49,11 @@ pub(crate) struct Annotation {
     pub user_turn: i64,
     /// Agents have left it undone, and it wakes no more of them until the user acts.
     pub is_stuck: bool,
+    /// Its agent resolved it, and no source file had changed.
+    pub is_unchanged: bool,
+    pub needs_user: bool,
+    /// The role of each of its pictures.
+    pub pictures: Vec<PictureRole>,
 }
 
 macro_rules! select {
@@ -55,7 +62,8 @@ macro_rules! select {
             "SELECT number, id, project_id, session_id, kind, status, created_at, queue_position, brief,
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
              superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses, scan,
-             is_unreadable, user_turn, is_stuck, claim_conversation FROM annotations ",
+             is_unreadable, user_turn, is_stuck, claim_conversation, is_unchanged, needs_user,
+             (SELECT json_group_array(role) FROM pictures WHERE annotation = number) FROM annotations ",
             $rest
         )
     };
@@ -96,12 +104,32 @@ impl Annotation {
             user_turn: row.get(25)?,
             is_stuck: row.get(26)?,
             claim_conversation: row.get(27)?,
+            is_unchanged: row.get(28)?,
+            needs_user: row.get(29)?,
+            pictures: row.get::<_, PictureRoles>(30)?.0,
         })
     }
 }
 
 pub(crate) fn find(db: &Connection, id: &str) -> Result<Option<Annotation>> {
     db.first(select!("WHERE id = ?"), [id], Annotation::read)
+}
+
+/// Leaves out an id that is no longer stored.
+pub(crate) fn find_all(db: &Connection, ids: &[AnnotationId]) -> Result<Vec<Annotation>> {
+    ids.iter().filter_map(|id| find(db, id.as_str()).transpose()).collect()
+}
+
+/// The annotation that asks to undo it, unless that was dismissed.
+pub(crate) fn undo_of(db: &Connection, annotation: &Annotation) -> Result<Option<AnnotationId>> {
+    let sql = "SELECT id FROM annotations WHERE id = (SELECT undone_by FROM annotations WHERE number = ?)
+               AND status != 'dismissed'";
+    db.first(sql, [annotation.number], |row| row.get(0))
+}
+
+pub(crate) fn set_undone_by(db: &Connection, annotation: &Annotation, undo: &AnnotationId) -> Result<()> {
+    db.run("UPDATE annotations SET undone_by = ? WHERE number = ?", params![undo, annotation.number])
+        .map(drop)
 }
 
 /// A few whose id starts with `prefix`: enough to tell whether it is unique.
@@ -142,7 +170,7 @@ pub(crate) fn pending_without_pin(
     limit: u32,
 ) -> Result<Vec<Annotation>> {
     let sql = select!(
-        "WHERE session_id = ? AND status = 'pending' AND kind = 'edit'
+        "WHERE session_id = ? AND status = 'pending'
          AND NOT EXISTS (SELECT 1 FROM pins WHERE annotation = number) ORDER BY number DESC LIMIT ?"
     );
     db.all(sql, params![session, limit], Annotation::read)
@@ -172,11 +200,11 @@ pub(crate) fn set_unreadable(db: &Connection, id: &AnnotationId) -> Result<()> {
     db.run("UPDATE annotations SET is_unreadable = TRUE WHERE id = ?", [id]).map(drop)
 }
 
-pub(crate) fn awaiting_answer(db: &Connection, session: &SessionId, limit: u32) -> Result<Vec<Annotation>> {
+pub(crate) fn newest_open(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Annotation>> {
     let sql = select!(
-        "INDEXED BY annotations_asking WHERE session_id = ? AND awaits_answer ORDER BY number LIMIT ?"
+        "INDEXED BY annotations_open WHERE project_id = ? AND is_open AND session_id = ? ORDER BY number DESC LIMIT ?"
     );
-    db.all(sql, params![session, limit], Annotation::read)
+    db.all(sql, params![session.home.project_id, session.id, limit], Annotation::read)
 }
 
 /// Those that agents closed, newest first.
@@ -262,7 +290,8 @@ pub(crate) struct NewAnnotation<'a> {
     pub follows: Option<&'a AnnotationId>,
 }
 
-pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<AnnotationId> {
+/// Returns its id and its number.
+pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<(AnnotationId, i64)> {
     let (db, Encoded { subject, kind, brief, content }) = (change.db, new.encoded);
     let mut id: AnnotationId = ids::random();
     while find(db, id.as_str())?.is_some() {
@@ -291,7 +320,7 @@ pub(crate) fn insert(change: &Change<'_>, new: &NewAnnotation<'_>) -> Result<Ann
     let number = db.last_insert_rowid();
     db.run("INSERT INTO bodies VALUES (?, ?, ?)", params![number, content, new.raw])?;
     history::record(change, number, Status::Pending, &By::user(), None)?;
-    Ok(id)
+    Ok((id, number))
 }
 
 /// Sets the status and records the step. Acknowledging takes the claim; becoming `pending` makes it new work.
@@ -321,19 +350,25 @@ pub(crate) fn set_status(
     history::record(change, number, status, by, note)
 }
 
-/// Puts back the status that a dismissal replaced. A claim stays its holder's.
+/// Puts back the status from before the user closed it. A claim stays its holder's.
 pub(crate) fn restore(change: &Change<'_>, annotation: &Annotation, status: Status) -> Result<()> {
-    let sql = "UPDATE annotations SET status = ?, claimed_at = ? WHERE number = ?";
+    let sql =
+        "UPDATE annotations SET status = ?1, claimed_at = ?2, closed_at = iif(verdict IS NULL, NULL, ?2)
+               WHERE number = ?3";
     change.db.run(sql, params![status, change.now, annotation.number])?;
     // Watches have passed over it while it was closed.
     if status.is_open() {
         reopen(change, annotation)?;
+        let is_asked = annotation.last_reply.as_ref().is_some_and(|last| last.author == Author::Agent);
+        replies::set_awaits_answer(change.db, annotation.number, is_asked)?;
     }
-    history::record(change, annotation.number, status, &By::user(), Some("dismissal undone"))
+    let note = if annotation.status == Status::Dismissed { "dismissal undone" } else { "resolving undone" };
+    history::record(change, annotation.number, status, &By::user(), Some(note))
 }
 
 fn reopen(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
-    let sql = "UPDATE annotations SET superseded_by = NULL, sent_again_at = NULL, closed_at = NULL WHERE number = ?";
+    let sql = "UPDATE annotations SET superseded_by = NULL, sent_again_at = NULL, closed_at = NULL, undone_by = NULL
+               WHERE number = ?";
     change.db.run(sql, [annotation.number])?;
     resolutions::forget(change.db, annotation.number)?;
     requeue(change, annotation)
@@ -341,12 +376,8 @@ fn reopen(change: &Change<'_>, annotation: &Annotation) -> Result<()> {
 
 /// What was said about the older one goes on with the newer.
 pub(crate) fn supersede(change: &Change<'_>, older: &Annotation, newer: &AnnotationId) -> Result<()> {
-    if older.last_reply.is_some()
-        && let Some(heir) = find(change.db, newer.as_str())?
-    {
-        replies::of(change.db, older.number)?
-            .iter()
-            .try_for_each(|reply| replies::add(change.db, heir.number, reply))?;
+    if let Some(heir) = find(change.db, newer.as_str())? {
+        replies::pass_on(change.db, older.number, heir.number)?;
     }
     change
         .db
@@ -366,7 +397,9 @@ pub(crate) fn note_resend(
     bootstrap: &BootstrapId,
 ) -> Result<()> {
     let sent_again_at = (!annotation.status.is_open()).then_some(change.now);
-    let sql = "UPDATE annotations SET last_bootstrap = ?, sent_again_at = ? WHERE number = ?";
+    // That it stays closed is news, except after an agent's work, which the page shows.
+    let sql = "UPDATE annotations SET last_bootstrap = ?, sent_again_at = ?,
+               is_seen = is_seen AND (is_open OR status = 'resolved' AND verdict IS NOT NULL) WHERE number = ?";
     change.db.run(sql, params![bootstrap, sent_again_at, annotation.number]).map(drop)
 }
 

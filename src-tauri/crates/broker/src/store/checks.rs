@@ -13,12 +13,14 @@ pub(crate) struct DueCheck {
     pub session: SessionId,
     pub saved_at: Option<Time>,
     pub awaits_merge: bool,
+    /// False for a comment, of which the page only takes a picture.
+    pub is_measured: bool,
 }
 
 macro_rules! select {
     ($rest:literal) => {
         concat!(
-            "SELECT checks.number, annotations.id, session_id, saved_at, awaits_merge FROM checks
+            "SELECT checks.number, annotations.id, session_id, saved_at, awaits_merge, kind = 'edit' FROM checks
              CROSS JOIN annotations ON annotations.number = annotation AND status = 'resolved' ",
             $rest
         )
@@ -33,6 +35,7 @@ impl DueCheck {
             session: row.get(2)?,
             saved_at: row.get(3)?,
             awaits_merge: row.get(4)?,
+            is_measured: row.get(5)?,
         })
     }
 }
@@ -45,7 +48,9 @@ pub(crate) fn add(
     awaits_merge: bool,
 ) -> Result<i64> {
     let sql = "REPLACE INTO checks (annotation, saved_at, awaits_merge) VALUES (?, ?, ?) RETURNING number";
-    db.one(sql, params![annotation, saved_at, awaits_merge], |row| row.get(0))
+    let number = db.one(sql, params![annotation, saved_at, awaits_merge], |row| row.get(0))?;
+    db.run("UPDATE resolutions SET last_check = ? WHERE annotation = ?", [number, annotation])?;
+    Ok(number)
 }
 
 pub(crate) fn remove(db: &Connection, number: i64) -> Result<()> {

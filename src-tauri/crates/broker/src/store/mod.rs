@@ -2,6 +2,7 @@
 
 mod anchor;
 pub(crate) mod annotations;
+pub(crate) mod attention;
 pub(crate) mod calls;
 pub(crate) mod checks;
 pub(crate) mod claims;
@@ -10,8 +11,10 @@ pub(crate) mod dispatch;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod idempotency;
+pub(crate) mod lists;
 mod opening;
 pub(crate) mod origins;
+pub(crate) mod pictures;
 pub(crate) mod pins;
 pub(crate) mod projects;
 pub(crate) mod prune;
@@ -21,7 +24,6 @@ pub(crate) mod resolutions;
 pub(crate) mod scans;
 pub(crate) mod sessions;
 pub(crate) mod settings;
-pub(crate) mod shelves;
 pub(crate) mod snapshots;
 mod values;
 mod writer;

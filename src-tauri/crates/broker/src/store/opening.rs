@@ -18,6 +18,7 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/004_pins_checks_and_scans.sql")),
     M::up(include_str!("../../migrations/005_deliveries.sql")),
     M::up(include_str!("../../migrations/006_projects.sql")),
+    M::up(include_str!("../../migrations/007_review.sql")),
 ];
 /// Checking a larger one would delay every start. Its damage is reported when it is read, and by `doctor`.
 const MAX_CHECKED_BYTES: u64 = 16 * 1024 * 1024;

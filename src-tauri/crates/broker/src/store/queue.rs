@@ -77,10 +77,10 @@ pub(crate) fn mark_passed_over(
     db.all(&sql, params![project, announced], |row| row.get(0))
 }
 
-pub(crate) fn count_stuck(db: &Connection, project: &ProjectId, session: Option<&SessionId>) -> Result<u32> {
-    let sql = "SELECT count(*) FROM annotations INDEXED BY annotations_stuck
-               WHERE project_id = ? AND is_stuck AND session_id = coalesce(?, session_id)";
-    db.one(sql, params![project, session], |row| row.get(0))
+pub(crate) fn count_stuck(db: &Connection, project: &ProjectId) -> Result<u32> {
+    let sql =
+        "SELECT count(*) FROM annotations INDEXED BY annotations_stuck WHERE project_id = ? AND is_stuck";
+    db.one(sql, [project], |row| row.get(0))
 }
 
 /// Of a session's annotations that do not wait for the user: how many each agent holds, and how many none does.
@@ -92,6 +92,6 @@ pub(crate) fn count_by_holder(
     let sql = "SELECT iif(status = 'acknowledged', claim_agent, NULL) AS holder, count(*)
                FROM annotations INDEXED BY annotations_open
                WHERE project_id = ? AND is_open AND session_id = ? AND NOT is_stuck AND NOT awaits_answer
-               GROUP BY holder";
+               AND NOT (status = 'pending' AND misplaced AND user_turn = 0) GROUP BY holder";
     db.all(sql, params![project, session], |row| Ok((row.get(0)?, row.get(1)?)))
 }

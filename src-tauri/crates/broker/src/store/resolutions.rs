@@ -8,13 +8,19 @@ use crate::Result;
 use crate::model::{Evidence, Resolution, Verdict};
 
 /// One without a message keeps the earlier message.
-pub(crate) fn put(db: &Connection, annotation: i64, resolution: &Resolution) -> Result<()> {
+pub(crate) fn put(
+    db: &Connection,
+    annotation: i64,
+    resolution: &Resolution,
+    is_unchanged: bool,
+) -> Result<()> {
     let Resolution { message, evidence, diffs } = resolution;
     db.run(
-        "INSERT INTO resolutions VALUES (?1, ?2, ?3, ?4)
-         ON CONFLICT DO UPDATE SET message = coalesce(?2, message), evidence = ?3, diffs = ?4",
+        "INSERT INTO resolutions VALUES (?1, ?2, ?3, ?4, NULL)
+         ON CONFLICT DO UPDATE SET message = coalesce(?2, message), evidence = ?3, diffs = ?4, last_check = NULL",
         params![annotation, message, evidence, Diffs(diffs.clone())],
     )?;
+    db.run("UPDATE annotations SET is_unchanged = ? WHERE number = ?", params![is_unchanged, annotation])?;
     set_verdict(db, annotation, Some(evidence.verdict))
 }
 
@@ -25,6 +31,18 @@ pub(crate) fn set_evidence(db: &Connection, annotation: i64, evidence: &Evidence
 
 pub(crate) fn evidence(db: &Connection, annotation: i64) -> Result<Option<Evidence>> {
     db.first("SELECT evidence FROM resolutions WHERE annotation = ?", [annotation], |row| row.get(0))
+}
+
+pub(crate) fn message(db: &Connection, annotation: i64) -> Result<Option<String>> {
+    Ok(db
+        .first("SELECT message FROM resolutions WHERE annotation = ?", [annotation], |row| row.get(0))?
+        .flatten())
+}
+
+pub(crate) fn last_check(db: &Connection, annotation: i64) -> Result<Option<i64>> {
+    Ok(db
+        .first("SELECT last_check FROM resolutions WHERE annotation = ?", [annotation], |row| row.get(0))?
+        .flatten())
 }
 
 pub(crate) fn get(db: &Connection, annotation: i64) -> Result<Option<Resolution>> {

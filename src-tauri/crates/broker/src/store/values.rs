@@ -6,13 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::machine::detect::FoundBy;
 use crate::model::{
-    Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, Pin, ReportedPage, Status, Verdict,
+    Author, CallOutcome, Content, Evidence, FileDiff, Kind, Message, PictureId, PictureRole, Pin,
+    ReportedPage, Shape, Status, Verdict,
 };
 use crate::render::summary::Brief;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, SessionId, Time, json};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Diffs(pub Vec<FileDiff>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PictureIds(pub Vec<PictureId>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PictureRoles(pub Vec<PictureRole>);
 
 macro_rules! columns {
     ($($name:ty),+; |$written:ident| $write:expr; |$column:ident| $read:expr) => {$(
@@ -38,14 +45,14 @@ columns!(
 );
 
 columns!(
-    Author, CallOutcome, FoundBy, Kind, Status, Verdict;
+    Author, CallOutcome, FoundBy, Kind, PictureRole, Status, Verdict;
     |variant| json::to_text(variant).replace('"', "");
     |column| Self::deserialize(StrDeserializer::<NameError>::new(column.as_str()?)).map_err(FromSqlError::other)
 );
 
 // The parser's own message may quote page text, which must stay out of the log.
 columns!(
-    Brief, Content, Diffs, Evidence, Message, Pin, ReportedPage;
+    Brief, Content, Diffs, Evidence, Message, PictureIds, PictureRoles, Pin, ReportedPage, Shape;
     |record| json::to_text(record);
     |column| serde_json::from_str(column.as_str()?).map_err(|_| FromSqlError::InvalidType)
 );

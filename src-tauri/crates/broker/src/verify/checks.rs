@@ -9,12 +9,14 @@ use tokio::time::{Instant, timeout_at};
 use super::files::Changes;
 use super::pages::{Assignment, SECOND_PAGE_DELAY};
 use super::{Verifier, edit, verdict};
-use crate::model::{Check, CheckAnswer, Content, Evidence, Finding, Resolution, Task, Verdict};
+use crate::model::{
+    Check, CheckAnswer, Content, Evidence, Finding, Kind, PictureRole, Resolution, Task, Verdict,
+};
 use crate::store::annotations::{self, Annotation};
 use crate::store::checks::{self, DueCheck};
 use crate::store::pins::{self, Pinned};
 use crate::store::sessions::{self, Session};
-use crate::store::{Change, resolutions};
+use crate::store::{Change, attention, pictures, resolutions};
 use crate::{Error, Event, Result, SessionId, Time, json};
 
 /// As many as one call can resolve.
@@ -47,9 +49,15 @@ pub(crate) fn begin(
     let evidence = Evidence { files: changes.files.clone(), ..verdict::unknown(note) };
     let resolution =
         Resolution { message: message.map(str::to_owned), evidence, diffs: changes.diffs.clone() };
-    resolutions::put(change.db, annotation.number, &resolution)?;
+    resolutions::put(change.db, annotation.number, &resolution, changes.is_unchanged)?;
+    pictures::forget_after(change.db, annotation.number)?;
     change.publish(Event::Changed(annotation.project_id.clone()));
-    if !is_measurable {
+    if changes.is_unchanged {
+        attention::raise(change, &annotation.id)?;
+    }
+    // A comment has nothing to measure, and the page only takes a picture of what became of it.
+    let is_pictured = annotation.kind == Kind::Comment && annotation.pictures.contains(&PictureRole::Before);
+    if !is_measurable && (!is_pictured || changes.is_unchanged || changes.is_in_other_worktree) {
         return Ok(None);
     }
     let number = checks::add(change.db, annotation.number, changes.saved_at, changes.is_in_other_worktree)?;
@@ -83,7 +91,8 @@ impl Verifier {
             let still_due = move |db: &Connection| {
                 wanted.iter().filter_map(|number| checks::find(db, *number).transpose()).collect()
             };
-            let under_way = self.offer(still_due, false).await?;
+            let mut under_way = self.offer(still_due, false).await?;
+            under_way.retain(|check| check.is_measured);
             if under_way.is_empty() {
                 return Ok(());
             }
@@ -134,10 +143,8 @@ impl Verifier {
             }
             for (page, checks) in by_page {
                 let session = &connected.0[&page];
-                pages.send(
-                    page,
-                    Task::Check { checks, open: annotations::open_ids(db, &session.id, MAX_OFFERED)? },
-                );
+                let open = annotations::open_ids(db, &session.id, MAX_OFFERED)?;
+                pages.send(page, Task::Check { checks, open, wants_pictures: (verifier.takes_pictures)() });
                 let _ = events.send(Event::Changed(session.home.project_id.clone()));
             }
             Ok(under_way)
@@ -164,6 +171,9 @@ impl Verifier {
             let Some((check, annotation)) = find_due(change.db, number)? else { return Ok(false) };
             if !sessions::get(change.db, &check.session)?.is_same_app(&sender) {
                 return Err(Error::NotFound("This page's app has no check with that number.".to_owned()));
+            }
+            if !check.is_measured {
+                return checks::remove(change.db, number).map(|()| false);
             }
             let content = annotations::content(change.db, &annotation)?;
             let replaced = replaced_properties(change.db, &annotation, &content)?;
@@ -200,11 +210,15 @@ fn find_due(db: &Connection, number: i64) -> Result<Option<(DueCheck, Annotation
 
 /// The files stay those of the moment at which the agent resolved.
 fn keep_evidence(change: &mut Change<'_>, annotation: &Annotation, evidence: Evidence) -> Result<()> {
-    let files = resolutions::evidence(change.db, annotation.number)?.map(|earlier| earlier.files);
-    let evidence = Evidence { files: files.unwrap_or_default(), ..evidence };
+    let earlier = resolutions::evidence(change.db, annotation.number)?;
+    let is_news = earlier.as_ref().is_none_or(|earlier| earlier.note != evidence.note);
+    let evidence = Evidence { files: earlier.map(|earlier| earlier.files).unwrap_or_default(), ..evidence };
     resolutions::set_evidence(change.db, annotation.number, &evidence)?;
     change.publish(Event::Changed(annotation.project_id.clone()));
     if evidence.verdict.is_doubtful() {
+        attention::raise(change, &annotation.id)?;
+    } else if evidence.verdict == Verdict::Unknown && annotation.needs_user && is_news {
+        // It was not announced while it was being checked.
         change.publish(Event::NeedsUser(annotation.id.clone()));
     }
     Ok(())

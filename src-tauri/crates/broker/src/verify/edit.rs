@@ -20,6 +20,9 @@ pub(super) fn asks(content: &Content) -> Vec<(&str, &str)> {
     if content.deleted {
         asks.push((PRESENCE, "deleted"));
     }
+    if content.restored {
+        asks.push((PRESENCE, "shown"));
+    }
     asks
 }
 
@@ -40,6 +43,7 @@ pub(super) fn for_page(id: AnnotationId, content: &Content) -> Edit {
         text: text.cloned(),
         destination: content.move_intent.as_ref().map(destination),
         deleted: content.deleted,
+        restored: content.restored,
     }
 }
 

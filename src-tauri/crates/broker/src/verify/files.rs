@@ -51,6 +51,8 @@ pub(crate) struct Changes {
     pub diffs: Vec<FileDiff>,
     pub saved_at: Option<Time>,
     pub is_in_other_worktree: bool,
+    /// The files were read, and none differs.
+    pub is_unchanged: bool,
 }
 
 impl Changes {
@@ -121,6 +123,7 @@ impl Verifier {
         let comparison = self.disk.run(root, compare).await?;
         let described = self.store.read(move |db| {
             Ok(Changes {
+                is_unchanged: comparison.files.is_empty(),
                 diffs: diffs(db, &comparison.files)?,
                 files: comparison.files.into_iter().map(|file| file.name).collect(),
                 saved_at: comparison.saved_at,

@@ -2,6 +2,7 @@
 //!
 //! A check is stored as due until a page has made it. Only which page was asked is held in memory.
 
+mod captures;
 mod checks;
 mod edit;
 mod files;
@@ -18,11 +19,12 @@ use parking_lot::Mutex;
 use tokio::sync::{broadcast, mpsc};
 use tokio::time::sleep;
 
+use crate::context::{Context, Setting};
 use crate::machine::disk::Disk;
 use crate::model::Task;
 use crate::store::Store;
 use crate::store::sessions::Session;
-use crate::{AnnotationId, Event, SessionId};
+use crate::{AnnotationId, Event, ProjectId, SessionId};
 
 /// Clones share one state.
 #[derive(Clone)]
@@ -32,6 +34,7 @@ pub(crate) struct Verifier {
     events: broadcast::Sender<Event>,
     pages: Arc<Pages>,
     awaited_pins: Arc<Mutex<pins::Awaited>>,
+    takes_pictures: Setting,
 }
 
 /// A page that takes tasks. Dropping it gives its checks to other pages.
@@ -42,16 +45,20 @@ pub(crate) struct PageConnection {
     verifier: Verifier,
     key: u64,
     session: SessionId,
+    project: ProjectId,
 }
 
 impl Verifier {
-    pub fn new(store: Arc<Store>, disk: Arc<Disk>, events: broadcast::Sender<Event>) -> Self {
-        Self { store, disk, events, pages: Arc::default(), awaited_pins: Arc::default() }
+    pub fn new(context: &Context, takes_pictures: Setting) -> Self {
+        let Context { store, disk, events, .. } = context.clone();
+        Self { store, disk, events, pages: Arc::default(), awaited_pins: Arc::default(), takes_pictures }
     }
 
     /// The page is asked at once for the pins and checks that are due.
     pub fn connect(&self, session: &Session, page_id: String) -> PageConnection {
         let (key, tasks) = self.pages.add(page_id, session);
+        // What needs the user in this session leaves the app's other tabs.
+        let _ = self.events.send(Event::Tabs(session.home.project_id.clone()));
         let (verifier, own) = (self.clone(), session.id.clone());
         tokio::spawn(async move {
             if let Err(error) = verifier.ask_for_missing_pins(own.clone()).await {
@@ -65,6 +72,7 @@ impl Verifier {
             verifier: self.clone(),
             key,
             session: session.id.clone(),
+            project: session.home.project_id.clone(),
         }
     }
 
@@ -76,12 +84,16 @@ impl Verifier {
     pub fn is_checking(&self, id: &AnnotationId) -> bool {
         self.pages.is_checking(id)
     }
+
+    pub fn has_page(&self, session: &SessionId) -> bool {
+        self.pages.has(session)
+    }
 }
 
 impl Drop for PageConnection {
     fn drop(&mut self) {
         let (verifier, key, session) = (self.verifier.clone(), self.key, self.session.clone());
-        let is_reloading = self.is_reloading;
+        let (is_reloading, project) = (self.is_reloading, self.project.clone());
         if !is_reloading {
             verifier.pages.remove(key);
         }
@@ -92,6 +104,7 @@ impl Drop for PageConnection {
                 sleep(pages::RELOAD_TIMEOUT).await;
                 verifier.pages.remove(key);
             }
+            let _ = verifier.events.send(Event::Tabs(project));
             verifier.offer_all_due(session).await;
         });
     }

@@ -46,6 +46,7 @@ struct Page {
 struct Asked {
     check: i64,
     progress: Progress,
+    is_measured: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,6 +105,10 @@ impl Pages {
         self.state.lock().pages.iter().map(|page| (page.key, page.session.clone())).collect()
     }
 
+    pub fn has(&self, session: &SessionId) -> bool {
+        self.state.lock().pages.iter().any(|page| page.session == *session)
+    }
+
     /// The page that has most likely just sent an edit.
     pub fn sender(&self, session: &SessionId, origin: &str) -> Option<u64> {
         let state = self.state.lock();
@@ -126,7 +131,11 @@ impl Pages {
             state.pages.iter_mut().filter(|page| able.contains(&page.key) && page.progress(check).is_none());
         match untried.max_by_key(|page| page.session == check.session) {
             Some(page) => {
-                let asked = Asked { check: check.number, progress: Progress::Since(Instant::now()) };
+                let asked = Asked {
+                    check: check.number,
+                    progress: Progress::Since(Instant::now()),
+                    is_measured: check.is_measured,
+                };
                 page.asked.insert(check.annotation.clone(), asked);
                 Assignment::New { page: page.key, is_first: tries.is_empty() }
             }
@@ -158,7 +167,7 @@ impl Pages {
     pub fn is_checking(&self, id: &AnnotationId) -> bool {
         let state = self.state.lock();
         let mut tries = state.pages.iter().filter_map(|page| page.asked.get(id));
-        tries.any(|asked| asked.progress.start().is_some())
+        tries.any(|asked| asked.is_measured && asked.progress.start().is_some())
     }
 }
 

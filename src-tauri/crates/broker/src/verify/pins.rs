@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use rusqlite::Connection;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
 use super::{Verifier, edit};
 use crate::model::{Content, PinAnswer, Task};
+use crate::store::annotations::{self, Annotation};
+use crate::store::pins;
 use crate::store::sessions::{self, Session};
-use crate::store::{annotations, pins};
 use crate::text::clip;
 use crate::{AnnotationId, Error, Event, Result, SessionId};
 
@@ -28,15 +30,23 @@ pub(super) struct AwaitedPin {
 }
 
 impl Verifier {
-    pub fn ask_for_pin(&self, session: &SessionId, origin: &str, id: &AnnotationId, content: &Content) {
+    /// Unless it `is_untouched` by agents, the page may no longer look as it did before.
+    pub fn ask_for_pin(
+        &self,
+        session: &SessionId,
+        origin: &str,
+        id: &AnnotationId,
+        content: &Content,
+        is_untouched: bool,
+    ) {
         let Some(page) = self.pages.sender(session, origin) else { return };
-        if edit::asks(content).is_empty() {
-            return;
-        }
+        let edit = Box::new(edit::for_page(id.clone(), content));
+        let task = Task::Pin { edit, wants_pictures: is_untouched && (self.takes_pictures)() };
         let (now, (arrival, arrived)) = (Instant::now(), oneshot::channel());
         let mut awaited = self.awaited_pins.lock();
         awaited.retain(|_, pin| pin.deadline > now);
-        if self.pages.send(page, Task::Pin { edit: Box::new(edit::for_page(id.clone(), content)) }) {
+        // A comment's pin tells an agent nothing, so none waits for it.
+        if self.pages.send(page, task) && !edit::asks(content).is_empty() {
             let pin = AwaitedPin { deadline: now + PIN_TIMEOUT, _arrival: arrival, arrived: Some(arrived) };
             awaited.insert(id.clone(), pin);
         }
@@ -62,6 +72,7 @@ impl Verifier {
                     &origin,
                     &annotation.id,
                     &annotations::content(db, &annotation)?,
+                    true,
                 );
             }
             Ok(())
@@ -72,11 +83,7 @@ impl Verifier {
     pub async fn keep_pin(&self, sender: Session, PinAnswer { id, pin }: PinAnswer) -> Result<()> {
         let pinned = id.clone();
         let kept = self.store.write(move |change| {
-            let annotation = annotations::find(change.db, pinned.as_str())?;
-            let Some(annotation) = annotation else { return Err(not_this_apps()) };
-            if !sessions::get(change.db, &annotation.session_id)?.is_same_app(&sender) {
-                return Err(not_this_apps());
-            }
+            let annotation = annotation_of_app(change.db, &pinned, &sender)?;
             // Once it is closed, the page may show the agent's work and not what came before.
             if let Some(pin) = pin
                 && annotation.status.is_open()
@@ -88,6 +95,7 @@ impl Verifier {
                     .into_iter()
                     .map(|(property, value)| (property, clip(&value, VALUE_CHARS)))
                     .collect();
+                content.asked_place = pin.asked_place.map(|place| clip(&place, VALUE_CHARS));
                 annotations::set_content(change.db, &annotation, &content)?;
                 change.publish(Event::Changed(annotation.project_id));
             }
@@ -99,6 +107,9 @@ impl Verifier {
     }
 }
 
-fn not_this_apps() -> Error {
-    Error::NotFound("This page's app sent no annotation with that id.".to_owned())
+pub(super) fn annotation_of_app(db: &Connection, id: &AnnotationId, sender: &Session) -> Result<Annotation> {
+    match annotations::find(db, id.as_str())? {
+        Some(annotation) if sessions::get(db, &annotation.session_id)?.is_same_app(sender) => Ok(annotation),
+        _ => Err(Error::NotFound("This page's app sent no annotation with that id.".to_owned())),
+    }
 }

@@ -31,10 +31,15 @@ pub(super) fn judge(
     let errors: Vec<String> = errors.iter().take(MAX_ERRORS).map(|error| on_one_line(error)).collect();
     let not_found = |missing: String| Evidence { missing: vec![missing], ..Evidence::new(Verdict::NotFound) };
     let evidence = match finding {
-        Finding::Measured { readings, also_changed } => measured(content, readings, *also_changed, replaced),
+        Finding::Measured { readings, also_changed, alike_unchanged } => {
+            measured(content, readings, *also_changed, *alike_unchanged, replaced)
+        }
         Finding::Lost if replaced.iter().any(|property| property == PRESENCE) => unknown(DELETED_LATER),
         Finding::Lost if content.deleted => {
             not_found("asked to delete it, and what stood around it is gone too".to_owned())
+        }
+        Finding::Lost if content.restored => {
+            not_found("asked to bring it back, and it is still gone".to_owned())
         }
         Finding::Lost => not_found(format!(
             "the <{}> is no longer on the page",
@@ -53,7 +58,13 @@ pub(super) fn unknown(note: &str) -> Evidence {
     Evidence { note: Some(note.to_owned()), ..Evidence::new(Verdict::Unknown) }
 }
 
-fn measured(content: &Content, readings: &[Reading], also_changed: u32, replaced: &[String]) -> Evidence {
+fn measured(
+    content: &Content,
+    readings: &[Reading],
+    also_changed: u32,
+    alike_unchanged: u32,
+    replaced: &[String],
+) -> Evidence {
     let (mut observed, mut missing, mut met, mut note) = (Vec::new(), Vec::new(), 0, None);
     let mut is_partly_unknown = false;
     for (property, _) in edit::asks(content) {
@@ -85,6 +96,14 @@ fn measured(content: &Content, readings: &[Reading], also_changed: u32, replaced
         let others = count(also_changed as usize, "other element", "other elements");
         missing.push(format!("asked for this instance only, but {others} changed too"));
     }
+    if met > 0 && alike_unchanged > 0 && content.covers_look_alikes {
+        let others = count(
+            alike_unchanged as usize,
+            "element that looks like it is",
+            "elements that look like it are",
+        );
+        missing.push(format!("asked for all of them, but {others} unchanged"));
+    }
     let verdict = match (met > 0, missing.is_empty()) {
         (true, true) if !is_partly_unknown => Verdict::Matched,
         (_, true) => Verdict::Unknown,
@@ -96,6 +115,7 @@ fn measured(content: &Content, readings: &[Reading], also_changed: u32, replaced
         note,
         observed: Some(observed),
         also_changed: Some(also_changed),
+        alike_unchanged: (alike_unchanged > 0).then_some(alike_unchanged),
         ..Evidence::new(verdict)
     }
 }
@@ -154,7 +174,7 @@ mod tests {
             now: now.to_owned(),
             is_met: now == "24px",
         };
-        Finding::Measured { readings: values.iter().map(reading).collect(), also_changed }
+        Finding::Measured { readings: values.iter().map(reading).collect(), also_changed, alike_unchanged: 0 }
     }
 
     #[track_caller]

@@ -39,7 +39,8 @@ impl Shop {
     /// Resolves it, and returns each changed file with the changed lines of its diff.
     async fn changes(&self, id: &str) -> Value {
         let files = self.world.resolve(&self.agent, id).await.files;
-        let diffs = self.world.broker().review().resolution(id.to_owned()).await.unwrap().unwrap().diffs;
+        let diffs =
+            self.world.broker().review().background(id.to_owned()).await.unwrap().resolution.unwrap().diffs;
         let with_lines = |file: String| {
             let lines = diffs.iter().filter(|diff| diff.file == file).flat_map(|diff| diff.hunks.lines());
             let changed: Value = lines.filter(|line| line.starts_with(['+', '-'])).collect();

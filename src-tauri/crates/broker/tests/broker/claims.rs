@@ -72,7 +72,7 @@ async fn a_claim_runs_out_after_fifteen_minutes_in_which_its_agent_closes_nothin
         ids.push(world.send(&page, &numbered_edit(number)).await);
         world.apply(&agent, &ids[number], Action::Acknowledge).await;
     }
-    world.apply(&agent, &ids[2], Action::Reply { message: "Which one?".to_owned() }).await;
+    world.apply(&agent, &ids[2], Action::reply("Which one?")).await;
     world.advance(14 * MINUTE);
     world.apply(&agent, &ids[0], DISMISS).await;
     world.advance(15 * MINUTE);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use redline_broker::model::{AgentState, Status, Watch};
+use redline_broker::model::{AgentState, RowState, Status, Watch};
 use redline_broker::*;
 use tokio::time::{Instant, advance, pause, resume, timeout};
 
@@ -137,18 +137,19 @@ impl Run {
                 let id = self.world.send(&self.page, &numbered_edit(target.index(count))).await;
                 assert_eq!(id, self.requests[target.index(count)].id);
                 let row = self.world.broker().review().rows(vec![id.into()]).await.unwrap().remove(0);
-                assert!(!row.is_stuck && (row.status != Status::Acknowledged || row.question.is_some()));
+                assert!(
+                    row.state != RowState::Stuck
+                        && (row.status != Status::Acknowledged || row.state == RowState::Question)
+                );
             }
             Step::UserReplies(target) => {
                 let (request, message) =
                     (&mut self.requests[target.index(count)], format!("reply {}.", self.steps));
-                self.world
-                    .apply(&self.world.user(), &request.id, Action::Reply { message: message.clone() })
-                    .await;
+                self.world.apply(&self.world.user(), &request.id, Action::reply(message.clone())).await;
                 (request.latest_reply, request.told) = (Some(message), BTreeSet::new());
             }
             Step::Ask(agent, target) => {
-                let question = Action::Reply { message: format!("question {}?", self.steps) };
+                let question = Action::reply(format!("question {}?", self.steps));
                 self.world
                     .apply(&self.agent(agent).await, &self.requests[target.index(count)].id, question)
                     .await;
@@ -250,7 +251,7 @@ impl Run {
         let rows = self.world.broker().review().rows(ids).await.unwrap();
         assert_eq!(rows.len(), self.requests.len());
         for row in rows {
-            assert!(row.status == Status::Resolved || row.is_stuck || row.question.is_some(), "{row:?}");
+            assert!(row.status == Status::Resolved || row.needs_you, "{row:?}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The broker's rules, through its own methods on a real store.
 #![cfg(test)]
 
+mod attention;
 mod calls;
 mod changed_files;
 mod checks;

@@ -93,7 +93,7 @@ async fn pins_checks_and_scans_go_with_their_last_annotation() {
     // The second scan was stored as its difference from the first.
     write("theme.css", ".third {}\n");
     assert_eq!(world.resolve(&agent, &ids[1]).await.files, ["src/theme.css"]);
-    let diffs = world.broker().review().resolution(ids[1].clone()).await.unwrap().unwrap().diffs;
+    let diffs = world.broker().review().background(ids[1].clone()).await.unwrap().resolution.unwrap().diffs;
     assert!(diffs[0].hunks.contains("-.second {}\n+.third {}"), "{diffs:?}");
 
     world.broker().review().prune(&user, 0, false).await.unwrap();

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use redline_broker::model::{Shelf, Status, Topic};
+use redline_broker::model::{Status, StatusFilter, Topic};
 use redline_broker::{Action, Actor, AnnotationId, Event, Origin, WatchFrom};
 use serde_json::json;
 
@@ -11,16 +11,16 @@ fn typed(ids: &[&String]) -> Vec<AnnotationId> {
 }
 
 /// Each session's project and annotations, in the order shown.
-async fn shown(world: &World, shelf: Shelf, search: &str) -> Vec<(String, Vec<AnnotationId>)> {
-    let outline = world.broker().review().outline(shelf, search).await.unwrap();
-    let sessions = outline.into_iter().flat_map(|group| {
+async fn shown(world: &World, filter: StatusFilter, search: &str) -> Vec<(String, Vec<AnnotationId>)> {
+    let outline = world.broker().review().outline(filter, search).await.unwrap();
+    let sessions = outline.groups.into_iter().flat_map(|group| {
         group.sessions.into_iter().map(move |session| (group.project.name.clone(), session.annotations))
     });
     sessions.collect()
 }
 
 #[tokio::test]
-async fn shelves_are_grouped_by_project_then_session() {
+async fn lists_are_grouped_by_project_then_session() {
     let world = World::new();
     let (shop, blog) = (world.page("shop").await, world.page("blog").await);
     let other_tab = world
@@ -31,7 +31,7 @@ async fn shelves_are_grouped_by_project_then_session() {
     let in_blog = world.send(&blog, &numbered_edit(3)).await;
     let in_other_tab = world.send(&other_tab, &numbered_edit(4)).await;
     assert_eq!(
-        shown(&world, Shelf::Open, "").await,
+        shown(&world, StatusFilter::Open, "").await,
         [
             ("shop".into(), typed(&[&in_other_tab])),
             ("shop".into(), typed(&[&first, &second])),
@@ -42,9 +42,9 @@ async fn shelves_are_grouped_by_project_then_session() {
     world.apply(&world.user(), &first, RESOLVE).await;
     world.apply(&world.user(), &second, RESOLVE).await;
     world.apply(&world.user(), &in_blog, DISMISS).await;
-    assert_eq!(shown(&world, Shelf::Resolved, "").await, [("shop".into(), typed(&[&second, &first]))]);
-    assert_eq!(shown(&world, Shelf::Dismissed, "").await, [("blog".into(), typed(&[&in_blog]))]);
-    assert_eq!(world.broker().review().overview().await.unwrap().open, 1);
+    assert_eq!(shown(&world, StatusFilter::Resolved, "").await, [("shop".into(), typed(&[&second, &first]))]);
+    assert_eq!(shown(&world, StatusFilter::Dismissed, "").await, [("blog".into(), typed(&[&in_blog]))]);
+    assert_eq!(world.broker().review().overview().await.unwrap().unfinished, 1);
 }
 
 #[tokio::test]
@@ -64,7 +64,7 @@ async fn search_needs_every_word_in_any_case_and_reads_past_the_summary() {
         ("cssProperty", vec![]),
     ] {
         let found: Vec<_> =
-            shown(&world, Shelf::Open, search).await.into_iter().flat_map(|group| group.1).collect();
+            shown(&world, StatusFilter::Open, search).await.into_iter().flat_map(|group| group.1).collect();
         assert_eq!(found, typed(&expected), "{search}");
     }
 }
@@ -89,16 +89,20 @@ async fn a_row_says_what_changed() {
             Topic::Text,
             "“Add”, gap 0",
         ),
-        (json!({ "moveChange": flat_move("#cart") }), "Button", Topic::Move, "Move after #cart"),
-        (nudge, "Button", Topic::Move, "Move by x 640.5px, y -2px"),
-        (json!({ "deleted": true, "reactStack": [] }), "<button>", Topic::Deletion, "Delete <button>"),
+        (json!({ "moveChange": flat_move("#cart") }), "Button", Topic::Move, "Move after “cart”"),
+        (nudge, "Button", Topic::Move, "Move 641px right and 2px up"),
+        (json!({ "deleted": true, "reactStack": [] }), "<button>", Topic::Deletion, "Delete it"),
         (json!({ "commentText": "Calmer" }), "Button", Topic::Comment, "Calmer"),
         (json!({ "exportMarkdown": "@<A>\n@<B>" }), "Button", Topic::Selection, "2 elements selected"),
     ] {
         let id = world.send(&page, &body(fields)).await;
         let rows = world.broker().review().rows(typed(&[&"gone".to_owned(), &id])).await.unwrap();
         let [row] = rows.as_slice() else { panic!("{rows:?}") };
-        assert_eq!((row.component.as_str(), row.topic, row.change.as_str()), (component, topic, change));
+        let words = row.changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        assert_eq!(
+            (row.component.as_str(), row.changes[0].topic, words.as_str()),
+            (component, topic, change)
+        );
     }
 }
 
@@ -120,12 +124,12 @@ async fn undo_restores_the_earlier_status_with_its_claim_and_watches_hear_of_it(
 
     let all = typed(&sent.iter().collect::<Vec<_>>());
     for _ in 0..2 {
-        world.broker().queue().undo_dismissal(all.clone()).await.unwrap();
+        world.broker().queue().undo_closing(all.clone()).await.unwrap();
     }
     let rows = world.broker().review().rows(all).await.unwrap();
     assert_eq!(
-        rows.iter().map(|row| (row.status, row.claimed_by.as_deref())).collect::<Vec<_>>(),
-        [(Status::Pending, None), (Status::Acknowledged, Some("worker")), (Status::Resolved, None)]
+        rows.iter().map(|row| (row.status, row.agent.as_deref())).collect::<Vec<_>>(),
+        [(Status::Pending, None), (Status::Acknowledged, Some("worker")), (Status::Resolved, Some("worker"))]
     );
     assert_eq!(watched(&look(WatchFrom::Cursor(cursor)).await.unwrap()), sent[..2]);
     assert_eq!(world.details(&sent[0]).await.history.len(), 3);
@@ -140,8 +144,8 @@ async fn undo_leaves_what_the_user_did_not_dismiss() {
     let by_agent = world.send(&page, &colour("blue")).await;
     let connection = world.connect("user");
     world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &by_agent, DISMISS).await;
-    world.broker().queue().undo_dismissal(typed(&[&superseded, &by_agent])).await.unwrap();
-    assert_eq!(shown(&world, Shelf::Dismissed, "").await[0].1, typed(&[&by_agent, &superseded]));
+    world.broker().queue().undo_closing(typed(&[&superseded, &by_agent])).await.unwrap();
+    assert_eq!(shown(&world, StatusFilter::Dismissed, "").await[0].1, typed(&[&by_agent, &superseded]));
 }
 
 #[tokio::test]
@@ -184,4 +188,47 @@ async fn the_overview_follows_agents_and_pages() {
 
     world.apply(&world.caller(Actor::Agent(connection.agent()), &page).await, &id, Action::Acknowledge).await;
     assert!(broker.review().overview().await.unwrap().agents[0].working);
+}
+
+#[tokio::test]
+async fn a_row_names_its_element_without_a_selector() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    for (element, label) in [
+        (json!({ "textPreview": " Add\n to cart " }), "Add to cart"),
+        (json!({ "targetHtml": r#"<button name="x" aria-label="Close"><svg alt="no">"# }), "Close"),
+        (json!({ "id": "menu" }), "menu"),
+        (json!({ "domSelector": "main > button:nth-of-type(2)" }), "<button>"),
+    ] {
+        let mut edit = body(json!({ "element": element, "deleted": true }));
+        edit["element"]["tagName"] = json!("button");
+        assert_eq!(world.row(&world.send(&page, &edit).await).await.label, label);
+    }
+}
+
+#[tokio::test]
+async fn projects_of_one_name_are_told_apart_by_their_folders() {
+    let world = World::new();
+    for project in ["clientA/web", "clientB/web", "old/clientB/web", "shop"] {
+        world.send(&world.page(project).await, &numbered_edit(1)).await;
+    }
+    let names: Vec<_> =
+        shown(&world, StatusFilter::Open, "").await.into_iter().map(|group| group.0).collect();
+    assert_eq!([&names[0], &names[1], &names[3]], ["shop", "old/clientB/web", "clientA/web"]);
+    assert!(names[2].ends_with("/clientB/web") && names[2] != names[1], "{names:?}");
+}
+
+#[tokio::test]
+async fn the_users_own_resolving_can_be_undone() {
+    let world = World::new();
+    let page = world.page("shop").await;
+    let (waiting, asked) =
+        (world.send(&page, &numbered_edit(1)).await, world.send(&page, &numbered_edit(2)).await);
+    world.apply(&world.agent_in(&page).await, &asked, Action::reply("Which?")).await;
+    world.broker().queue().apply(&world.user(), vec![waiting.clone(), asked.clone()], RESOLVE).await.unwrap();
+    world.apply(&world.user(), &waiting, DISMISS).await;
+    world.broker().queue().undo_closing(typed(&[&waiting])).await.unwrap();
+    world.broker().queue().undo_closing(typed(&[&waiting, &asked])).await.unwrap();
+    assert_eq!(world.row(&waiting).await.status, Status::Pending);
+    assert!(world.row(&asked).await.needs_you);
 }

@@ -36,7 +36,7 @@ impl StandIn {
 
     pub async fn next_pin(&mut self) -> Edit {
         match self.next_task().await {
-            Task::Pin { edit } => *edit,
+            Task::Pin { edit, .. } => *edit,
             other => panic!("expected a pin, got {other:?}"),
         }
     }

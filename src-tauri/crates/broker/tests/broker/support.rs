@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use redline_broker::model::{Details, Evidence, Kind, OutcomeItem, Summary, Watch};
+use redline_broker::model::{Details, Evidence, Kind, OutcomeItem, Row, Summary, Watch};
 use redline_broker::*;
 use serde_json::{Value, json};
 
@@ -127,6 +127,10 @@ impl World {
 
     pub async fn details(&self, id: &str) -> Details {
         self.broker().review().details(&self.user(), id.to_owned()).await.unwrap()
+    }
+
+    pub async fn row(&self, id: &str) -> Row {
+        self.broker().review().rows(vec![id.to_owned().into()]).await.unwrap().remove(0)
     }
 
     pub async fn apply(&self, caller: &Caller, id: &str, action: Action) -> OutcomeItem {

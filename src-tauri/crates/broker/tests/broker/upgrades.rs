@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use redline_broker::model::Verdict;
+use redline_broker::model::{RowState, Verdict};
 use redline_broker::{Action, Actor, Clue, check_store, json};
 use rusqlite::Connection;
 use serde_json::Value;
@@ -70,7 +70,7 @@ async fn format_1_opens_whole_after_a_backup() {
     let (waiting, taken) = (&ids[0], &ids[1]);
     assert_eq!(world.resolve(&agent, waiting).await.files, ["src/Button.jsx"]);
     assert_eq!(world.resolve(&agent, taken).await.verdict, Verdict::Unknown);
-    assert!(world.apply(&world.user(), taken, Action::Reply { message: "Again".to_owned() }).await.changed);
+    assert!(world.apply(&world.user(), taken, Action::reply("Again")).await.changed);
 }
 
 #[tokio::test]
@@ -81,9 +81,10 @@ async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
     let ids = assert_shows(&world, include_str!("stores/format-3.json")).await;
     let rows =
         world.broker().review().rows(ids[..4].iter().cloned().map(Into::into).collect()).await.unwrap();
-    let verdicts = [Verdict::Matched, Verdict::Partial, Verdict::NotFound, Verdict::Unknown];
-    assert_eq!(rows.iter().map(|row| row.verdict.unwrap()).collect::<Vec<_>>(), verdicts);
-    assert!(rows.iter().all(|row| row.is_from_source));
+    // The first was matched in the source alone, and none is news any more.
+    let states = [RowState::Unchecked, RowState::Partial, RowState::Failed, RowState::Unchecked];
+    assert_eq!(rows.iter().map(|row| row.state).collect::<Vec<_>>(), states);
+    assert!(rows.iter().all(|row| !row.needs_you));
     assert_eq!(world.count("checks"), 0);
 
     let page = world.page("shop").await;
@@ -92,9 +93,9 @@ async fn format_3_keeps_its_verdicts_and_a_page_judges_its_waiting_edit() {
     let mut tab = StandIn::connect(&world, &page, "tab").await;
     let (evidence, _) = tokio::join!(world.resolve(&agent, waiting), tab.find(renders("24px")));
     assert_eq!(evidence.verdict, Verdict::Matched);
-    let diffs = world.broker().review().resolution(waiting.clone()).await.unwrap().unwrap().diffs;
+    let diffs = world.broker().review().background(waiting.clone()).await.unwrap().resolution.unwrap().diffs;
     assert!(diffs[0].hunks.contains("-export const Button"), "{diffs:?}");
-    assert!(!world.broker().review().rows(vec![waiting.clone().into()]).await.unwrap()[0].is_from_source);
+    assert_eq!(world.row(waiting).await.state, RowState::Applied);
 }
 
 #[tokio::test]

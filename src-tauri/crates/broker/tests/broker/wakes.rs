@@ -45,7 +45,7 @@ async fn a_lapsed_claim_wakes_once() {
         while events.recv().await.unwrap() != lapsed {}
         assert_eq!(wake(&world, &page, "a").await, woken_for);
     }
-    world.apply(&world.user(), &id, Action::Reply { message: "Please".to_owned() }).await;
+    world.apply(&world.user(), &id, Action::reply("Please")).await;
     assert_eq!(wake(&world, &page, "a").await, Some(1));
 }
 

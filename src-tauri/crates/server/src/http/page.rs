@@ -14,7 +14,7 @@ use serde_json::json;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::body::WholeBody;
+use super::body::{PictureBody, WholeBody};
 use super::extract::Sender;
 use super::{Answer, Refusal};
 
@@ -34,6 +34,11 @@ pub(super) struct Connecting {
     token: Option<String>,
 }
 
+#[derive(Deserialize)]
+pub(super) struct Named {
+    name: String,
+}
+
 pub(super) fn script(code: &'static str) -> impl IntoResponse {
     ([(CONTENT_TYPE, "text/javascript; charset=utf-8"), (CACHE_CONTROL, "no-cache")], code)
 }
@@ -43,8 +48,34 @@ pub(super) async fn report(State(broker): State<Broker>, Sender(sender): Sender,
     Ok(Json(json!({ "ok": true })))
 }
 
-pub(super) async fn reply(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.tabs().reply_from_page(&sender, &body.bytes).await?;
+pub(super) async fn rows(
+    State(broker): State<Broker>,
+    Sender(sender): Sender,
+) -> Result<impl IntoResponse, Refusal> {
+    Ok(([(CACHE_CONTROL, "no-store")], Json(broker.tabs().rows_for_page(&sender).await?)))
+}
+
+pub(super) async fn act(State(broker): State<Broker>, Sender(sender): Sender, body: PictureBody) -> Answer {
+    broker.tabs().act_from_page(&sender, &body.bytes).await?;
+    Ok(Json(json!({ "ok": true })))
+}
+
+pub(super) async fn scale(
+    State(broker): State<Broker>,
+    Sender(sender): Sender,
+    Query(Named { name }): Query<Named>,
+    mut body: PictureBody,
+) -> Answer {
+    let file = std::mem::take(&mut body.bytes);
+    Ok(Json(json::to_value(&broker.tabs().scale_for_page(&sender, name, file).await?)))
+}
+
+pub(super) async fn capture(
+    State(broker): State<Broker>,
+    Sender(sender): Sender,
+    body: PictureBody,
+) -> Answer {
+    broker.tabs().capture_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 

@@ -97,6 +97,8 @@ pub(super) struct Reply {
     pub id: String,
     /// A short question or remark for the user.
     pub message: String,
+    /// False for a progress note that needs no answer. Default true.
+    pub question: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use redline_broker::json::to_value;
+use redline_broker::model::LabelledPictures;
 use redline_broker::{Action, Error, Filter, MAX_LIMIT, Paging, fit_details};
 use rmcp::RoleServer;
-use rmcp::model::{CallToolRequestParams, CallToolResult};
+use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock};
 use rmcp::service::RequestContext;
 
 use super::arguments::{
@@ -71,6 +72,10 @@ impl Handler {
                 let OneId { id } = read(given)?;
                 Ok(fit_details(broker.review().details(&caller().await?, id).await?))
             }
+            ToolName::GetEditImages => {
+                let OneId { id } = read(given)?;
+                return Ok(images(broker.review().labelled_pictures(&caller().await?, id).await?));
+            }
             ToolName::ExportAllAnnotations => {
                 let Pages { session_id, cursor } = read(given)?;
                 let paging = Paging::Page { cursor, limit: MAX_LIMIT };
@@ -84,8 +89,9 @@ impl Handler {
                 apply(ids()?, Action::Dismiss { reason: read::<Reason>(given)?.reason }).await
             }
             ToolName::ReplyToEdit => {
-                let Reply { id, message } = read(given)?;
-                apply(vec![id], Action::Reply { message }).await
+                let Reply { id, message, question } = read(given)?;
+                let reply = redline_broker::Reply { message, is_question: question, ..Default::default() };
+                apply(vec![id], Action::Reply(reply)).await
             }
             ToolName::WatchEdits => {
                 let watch = read::<Watching>(given)?.into_request(waited)?;
@@ -102,4 +108,12 @@ impl Handler {
         };
         answer.map(CallToolResult::structured)
     }
+}
+
+fn images(LabelledPictures { introduction, pictures }: LabelledPictures) -> CallToolResult {
+    let mut content = vec![ContentBlock::text(introduction)];
+    for (label, data) in pictures {
+        content.extend([ContentBlock::text(label), ContentBlock::image(data.base64, data.media_type)]);
+    }
+    CallToolResult::success(content)
 }

@@ -3,14 +3,14 @@
 use rusqlite::Connection;
 
 use super::Sql;
-use crate::model::{Content, Shelf};
+use crate::model::{Content, StatusFilter};
 use crate::{AnnotationId, Result, SessionId};
 
-pub(crate) fn newest_first(db: &Connection, shelf: Shelf) -> Result<Vec<(SessionId, AnnotationId)>> {
-    let rows = match shelf {
-        Shelf::Open => "INDEXED BY annotations_open WHERE is_open",
-        Shelf::Resolved => "WHERE status = 'resolved'",
-        Shelf::Dismissed => "WHERE status = 'dismissed'",
+pub(crate) fn newest_first(db: &Connection, filter: StatusFilter) -> Result<Vec<(SessionId, AnnotationId)>> {
+    let rows = match filter {
+        StatusFilter::Open => "INDEXED BY annotations_open WHERE is_open",
+        StatusFilter::Resolved => "WHERE status = 'resolved'",
+        StatusFilter::Dismissed => "WHERE status = 'dismissed'",
     };
     db.all(&format!("SELECT session_id, id FROM annotations {rows} ORDER BY number DESC"), [], |row| {
         Ok((row.get(0)?, row.get(1)?))

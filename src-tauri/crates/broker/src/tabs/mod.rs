@@ -1,24 +1,22 @@
-//! The in-page script's side. Its token reads its own session's annotations, and measures those of its own app.
+//! The in-page script's side. Its token reaches its own session's annotations, and measures those of its own app.
 
-use rusqlite::Connection;
+mod state;
+
 use tokio::sync::broadcast::Receiver;
 
 use crate::agents::{AgentStatus, Agents};
 use crate::context::Context;
 use crate::events::next_event;
-use crate::model::{APPLY_PROMPT, Closed, PageMessage, PageState, Question, Task, Verdict};
-use crate::projects::Projects;
-use crate::projects::session_of;
+use crate::model::{
+    Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, Status, Task,
+};
+use crate::projects::{Projects, session_of};
 use crate::queue::Queue;
-use crate::render::glance;
-use crate::store::annotations::{self, Annotation};
+use crate::review::Review;
+use crate::store::annotations;
 use crate::store::sessions::{self, Session};
-use crate::store::{projects, queue, replies};
 use crate::verify::{PageConnection, Verifier};
-use crate::{Action, Caller, Credentials, Error, Event, ProjectId, Result, SessionId, dialect};
-
-const QUESTIONS_SHOWN: u32 = 5;
-const CLOSED_SHOWN: u32 = 5;
+use crate::{Action, Caller, Credentials, Error, Event, ProjectId, Result, SessionId, dialect, image};
 
 #[derive(Clone)]
 pub struct Tabs {
@@ -27,6 +25,7 @@ pub struct Tabs {
     agent_status: AgentStatus,
     projects: Projects,
     queue: Queue,
+    review: Review,
     verifier: Verifier,
 }
 
@@ -47,6 +46,7 @@ impl Tabs {
         agent_status: &AgentStatus,
         projects: &Projects,
         queue: &Queue,
+        review: &Review,
         verifier: &Verifier,
     ) -> Self {
         Self {
@@ -55,6 +55,7 @@ impl Tabs {
             agent_status: agent_status.clone(),
             projects: projects.clone(),
             queue: queue.clone(),
+            review: review.clone(),
             verifier: verifier.clone(),
         }
     }
@@ -80,22 +81,56 @@ impl Tabs {
         self.verifier.keep_answer(session, dialect::read_answer(body)?).await
     }
 
-    pub async fn reply_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.projects.unexpired_token(credentials)?.session;
-        let (id, message) = dialect::read_reply_from_page(body)?;
-        let own = self.context.store.read(move |db| {
-            let session = session_of(db, &session)?.id;
-            let own = annotations::find(db, &id)?.filter(|annotation| annotation.session_id == session);
-            own.map(|_| id)
-                .ok_or_else(|| Error::NotFound("This page sent no annotation with that id.".to_owned()))
+    pub async fn capture_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
+        let session = self.page_session(credentials).await?;
+        self.verifier.keep_capture(session, dialect::read_request(body)?).await
+    }
+
+    pub async fn rows_for_page(&self, credentials: &Credentials) -> Result<Vec<PageRow>> {
+        let (tabs, session) = (self.clone(), self.page_session(credentials).await?);
+        self.context.store.read(move |db| tabs.page_rows(db, &session)).await
+    }
+
+    /// Stores nothing. The page sends the answer with its reply.
+    pub async fn scale_for_page(
+        &self,
+        credentials: &Credentials,
+        name: String,
+        file: Vec<u8>,
+    ) -> Result<PictureData> {
+        self.projects.unexpired_token(credentials)?;
+        image::scale_attachment(name, file).await
+    }
+
+    pub async fn act_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
+        let (tabs, session) = (self.clone(), self.page_session(credentials).await?);
+        let PageRequest { id, action } = dialect::read_request(body)?;
+        let reached = self.context.store.read(move |db| match annotations::find(db, id.as_str())? {
+            Some(annotation) if tabs.reaches(db, &session, &annotation)? => Ok(annotation),
+            _ => Err(Error::NotFound("This page sent no annotation with that id.".to_owned())),
         });
-        let outcome = self
-            .queue
-            .apply(&Caller::user(&self.agents), vec![own.await?], Action::Reply { message })
-            .await?;
-        match outcome.results.into_iter().find_map(|result| result.error) {
-            Some(error) => Err(Error::Conflict(error)),
-            None => Ok(()),
+        let annotation = reached.await?;
+        let (user, id) = (Caller::user(&self.agents), annotation.id.to_string());
+        match action {
+            PageAction::Reply { message, attachments } => {
+                first_error(self.queue.reply_with(&user, id, message, attachments).await?)
+            }
+            PageAction::Correct { correction } => self.queue.correct(&user, id, correction).await.map(drop),
+            PageAction::Withdraw if annotation.status.is_open() => {
+                first_error(self.queue.apply(&user, vec![id], Action::Dismiss { reason: None }).await?)
+            }
+            PageAction::Withdraw if annotation.status == Status::Resolved && annotation.verdict.is_some() => {
+                Err(Error::Conflict("An agent has just resolved this. Use Undo to take it back.".to_owned()))
+            }
+            PageAction::Withdraw | PageAction::MarkSeen => {
+                self.queue.set_seen(vec![id], true).await.map(drop)
+            }
+            PageAction::Forget => {
+                self.context
+                    .store
+                    .write(move |change| annotations::expect_no_resend(change.db, &annotation))
+                    .await
+            }
         }
     }
 
@@ -124,7 +159,7 @@ impl PageWatch {
         loop {
             if let Some((project, told)) = &self.told {
                 // Linking publishes only the project that a page moves to.
-                let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) | Event::Listeners(other) if other != project && told.is_linked);
+                let is_elsewhere = |event: &Event| matches!(event, Event::Queued(other) | Event::Changed(other) | Event::Listeners(other) | Event::Tabs(other) if other != project && told.is_linked);
                 tokio::select! {
                     biased;
                     task = next_task(&mut self.connection) => return Ok(task.map(PageMessage::Task)),
@@ -133,7 +168,7 @@ impl PageWatch {
                 self.events = self.events.resubscribe();
             }
             let (tabs, session) = (self.tabs.clone(), self.session.clone());
-            let (project, state) = self.tabs.context.store.read(move |db| state(db, &tabs, &session)).await?;
+            let (project, state) = self.tabs.context.store.read(move |db| tabs.state(db, &session)).await?;
             if self.told.replace((project, state.clone())).is_none_or(|(_, told)| told != state) {
                 return Ok(Some(PageMessage::State(state)));
             }
@@ -155,50 +190,9 @@ async fn next_task(connection: &mut Option<PageConnection>) -> Option<Task> {
     }
 }
 
-fn state(db: &Connection, tabs: &Tabs, session: &SessionId) -> Result<(ProjectId, PageState)> {
-    let session = session_of(db, session)?;
-    let project = projects::get(db, &session.home.project_id)?;
-    let (agents, attendance) = (&tabs.agents, tabs.agent_status.attendance_of(db, &project)?);
-    let (mut waiting, mut working) = (0, 0);
-    for (holder, count) in queue::count_by_holder(db, &project.id, &session.id)? {
-        if holder.is_some_and(|holder| agents.is_present(&holder)) {
-            working += count;
-        } else {
-            waiting += count;
-        }
+fn first_error(outcome: Outcome) -> Result<()> {
+    match outcome.results.into_iter().find_map(|result| result.error) {
+        Some(error) => Err(Error::Conflict(error)),
+        None => Ok(()),
     }
-    let about = |annotation: &Annotation| -> Result<String> {
-        let content = annotations::content(db, annotation)?;
-        Ok(format!("{}: {}", glance::component(&content), glance::change(&content).1))
-    };
-    let questions =
-        annotations::awaiting_answer(db, &session.id, QUESTIONS_SHOWN)?.into_iter().map(|annotation| {
-            let text =
-                replies::of(db, annotation.number)?.pop().map(|question| question.text).unwrap_or_default();
-            Ok(Question { about: about(&annotation)?, id: annotation.id, text })
-        });
-    let closed = annotations::closed_last(db, &session.id, CLOSED_SHOWN)?.into_iter().map(|annotation| {
-        let at = annotation.closed_at.unwrap_or(annotation.created_at);
-        let is_checking =
-            annotation.verdict == Some(Verdict::Unknown) && tabs.verifier.is_checking(&annotation.id);
-        Ok(Closed {
-            about: about(&annotation)?,
-            status: annotation.status,
-            verdict: annotation.verdict,
-            is_checking,
-            at,
-        })
-    });
-    let state = PageState {
-        is_linked: project.root.is_some(),
-        is_paused: attendance.paused,
-        agent: attendance.state,
-        prompt: APPLY_PROMPT,
-        waiting,
-        working,
-        stuck: queue::count_stuck(db, &project.id, Some(&session.id))?,
-        questions: questions.collect::<Result<_>>()?,
-        closed: closed.collect::<Result<_>>()?,
-    };
-    Ok((project.id, state))
 }
