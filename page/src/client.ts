@@ -7,6 +7,7 @@ import { Connection } from "./client/connection";
 import { watchSends } from "./client/failed-sends";
 import { recordHistory } from "./client/history";
 import { onPageChange } from "./client/page-changes";
+import { watchShownPasswords } from "./client/passwords";
 import { Reporter } from "./client/report";
 import { TaskLoader } from "./client/task-loader";
 import { FRAME_NAME } from "./globals";
@@ -14,7 +15,7 @@ import { overlayConfig, randomId } from "./overlay-config";
 import { Pill } from "./pill/view";
 
 function start(script: HTMLScriptElement): void {
-  window.__REDLINE__ = {};
+  window.__REDLINE__ = { shownPasswords: watchShownPasswords() };
   const { origin } = new URL(script.src);
   const config = overlayConfig();
   config.bootstrapUrl ??= origin;

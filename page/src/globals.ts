@@ -52,7 +52,7 @@ declare global {
   interface Window {
     __MADE_REFINE_CONFIG__?: { mcp?: OverlayConfig };
     __REACT_DEVTOOLS_GLOBAL_HOOK__?: { renderers?: unknown };
-    __REDLINE__?: { startTasks?: StartTasks };
+    __REDLINE__?: { startTasks?: StartTasks; shownPasswords?: WeakSet<Node> };
     __REDLINE_ERRORS__?: LoggedError[];
   }
 }

@@ -148,7 +148,11 @@ export type PictureData = { mediaType: string, base64: string, };
 
 export type PictureRole = "before" | "asked" | "after" | "attachment";
 
-export type Pin = { target: Locator, parent: Locator | null, 
+export type Pin = { target: Locator, 
+/**
+ * Its first line of text, or what a screen reader calls it.
+ */
+label: string | null, parent: Locator | null, 
 /**
  * Its neighbours as the user saw them. For a move they are those at the new place.
  */

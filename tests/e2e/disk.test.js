@@ -114,7 +114,7 @@ test("a fault at one id fails the whole call, and changes none of the others", a
     assert.match(await agent.refusal(tool, { ids }), /^Redline's store failed.*nothing was changed/, tool);
   }
   assertFails(await world.redline(["dismiss", ...ids], { cwd: root }), 1, /store failed/);
-  const { status, body } = await page.post("/v1/page/reply", { id: ids[1], message: "Smaller" });
+  const { status, body } = await page.reply(ids[1], "Smaller");
   assert.deepEqual([status, body.ok, body.error.code], [503, false, "store_failed"]);
 
   await damage("pending");
@@ -127,7 +127,7 @@ test("a page's reply to an annotation that goes before the reply is stored gets 
   const { root, page, ids } = await shop(world);
   await (await connectAgent(world, root)).call("get_pending_edits");
   const remover = await inStore(world, "BEGIN IMMEDIATE; UPDATE annotations SET id = 'gone'");
-  const reply = page.post("/v1/page/reply", { id: ids[0], message: "Smaller" });
+  const reply = page.reply(ids[0], "Smaller");
   // By then the reply has found its annotation, and waits for the lock.
   await world.json(["status"]);
   remover.stdin.write("\n");

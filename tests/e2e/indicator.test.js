@@ -65,6 +65,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
     await agent.call("reply_to_edit", { id, message: question });
     await shows(page, "Needs your answer");
     await pill(page).click();
+    await page.locator("textarea:focus").waitFor();
     await page.keyboard.type("Every One. Z and C too");
     assert.ok(await page.getByText(question).isVisible());
     await shows(page, "Needs your answer");
@@ -74,6 +75,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
     assert.deepEqual(idsOf(watch), [id]);
     assert.match(watch.annotations[0].summary, /the user replied "Every One. Z and C too"/);
     await shows(page, "Waiting for an agent · idle");
+    await page.keyboard.press("Escape");
   });
 
   await t.test("the verdict is shown, and one pill outlives a hot reload", async () => {
@@ -134,14 +136,14 @@ test("the pill follows an edit from the overlay to the source and back", async (
     await shows(page, "Waiting for an agent · idle");
   });
 
-  await t.test("a page that loads without Redline works, and can send once it runs", async () => {
+  await t.test("a page that loads without Redline works, and gets its pill once it runs", async () => {
     await stop(world.broker);
     const errors = [];
     const late = await Overlay.open(page.context().browser(), shop.url);
     late.page.on("pageerror", (error) => errors.push(error));
     assert.equal(await pill(late.page).count(), 0);
     await world.serve();
-    await late.page.evaluate(() => dispatchEvent(new Event("focus")));
+    await pill(late.page).waitFor();
     await late.select("#shop");
     await late.setPadding(12);
     await late.sendEdit();
@@ -177,7 +179,7 @@ test("the pill says that an edit is stuck, until Send is pressed again", async (
   const id = await overlay.sendEdit();
   await leaveStuck(world, await connectAgent(world, shop.root), shop.root);
   await pill(overlay.page).click();
-  await overlay.page.getByText("An agent has left your edit undone").waitFor();
+  await overlay.page.getByText("An agent has left it undone").waitFor();
   await shows(overlay.page, "Stuck · needs you");
   await pill(overlay.page).click();
   await overlay.select("#shop");

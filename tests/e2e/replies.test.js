@@ -90,10 +90,13 @@ test("a page's routes need its token, and reach its own session alone", async (t
   assert.equal((await agent.call("get_edit_details", { id })).status, "pending");
 
   assert.match((await report("/", "wide")).body.error.message, /`viewport` must be/);
-  assert.equal((await otherTab.post("/v1/page/reply", { id, message: "Mine" })).status, 404);
+  assert.equal((await otherTab.reply(id, "Mine")).status, 404);
   for (const [route, method] of [
     ["report", "POST"],
-    ["reply", "POST"],
+    ["act", "POST"],
+    ["scale?name=a", "POST"],
+    ["capture", "POST"],
+    ["rows", "GET"],
     ["states", "GET"],
   ]) {
     assert.equal((await http(world, `/v1/page/${route}`, { method })).status, 401);

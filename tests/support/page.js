@@ -55,7 +55,9 @@ export async function openPage(world, { origin, path = "/", workspaceId, userAge
     assert.equal(answer.body.ok, true);
     return answer.body.id;
   };
-  return { ...grant, origin, post, send };
+  const reply = (id, message) =>
+    post("/v1/page/act", { id, action: { is: "reply", message, attachments: [] } });
+  return { ...grant, origin, post, send, reply };
 }
 
 /** A page whose dev server runs in `folder`. */

@@ -188,7 +188,7 @@ export class Popover {
 
   /** Replaces what the field with that label holds. */
   async fill(label, text) {
-    const field = await this.find("input", label);
+    const field = await this.find("input, textarea", label);
     await this.evaluate((field) => (field.focus(), field.select()), field);
     await this.#send(`/element/${field[ELEMENT]}/value`, { text });
   }

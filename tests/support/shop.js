@@ -10,9 +10,12 @@ export const BUTTON = "src/components/Button.tsx";
 export const HERO = "src/components/Hero.tsx";
 
 export async function startShop(t, prepare) {
-  const world = await World.running(t);
+  return shopIn(await World.running(t), { prepare });
+}
+
+export async function shopIn(world, { prepare, name } = {}) {
   const { root, url } = await startSampleApp(world, "shop", prepare);
-  const agent = await connectAgent(world, root);
+  const agent = await connectAgent(world, root, { name });
   return {
     world,
     root,

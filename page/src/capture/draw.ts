@@ -1,25 +1,18 @@
 // Lays a still out in a hidden frame, and turns the part around its subject into a picture.
 
-import { createContext, destroyContext, domToCanvas } from "modern-screenshot";
 import { sleep } from "../frame/clock";
-import { hiddenFrame } from "../frame/hidden";
+import { emptyPage, hiddenFrame } from "../frame/hidden";
 import { forceSchemeInStyles } from "../frame/scheme";
 import { styleOf } from "../pin/outline";
 import type { Area, Capture, Scene } from "../protocol";
+import { LOAD_TIMEOUT_MS, paint, type Pause } from "./paint";
 import { fillSheet } from "./sheets";
 import { MAX_SUBJECT, type Still } from "./still";
 
 /** How much of the surroundings a picture shows, in CSS pixels. */
 const MARGIN = { x: 100, y: 56 };
-/** Redline takes no larger picture. */
-const MAX_PIXELS_WIDE = 1560;
-const MAX_BYTES = 360 * 1024;
-const LOAD_TIMEOUT_MS = 3000;
 const TRANSPARENT = "rgba(0, 0, 0, 0)";
 
-type Pause = () => Promise<void>;
-
-/** `pause` is awaited between small steps, and lets the page have its turn. */
 export async function draw(
   still: Still,
   scene: Scene,
@@ -35,21 +28,15 @@ export async function draw(
     if (box.width * box.height === 0) throw new Error("The element has no size.");
     const root = chooseRoot(subject, cropAround(box, scene));
     const crop = cropAround(subject.getBoundingClientRect(), scene);
-    const canvas = await paint(root, crop, pause);
     const shape = { width: crop.width, height: crop.height, focus: within(inkOf(subject), crop) };
-    return { shape, data: await encode(canvas) };
+    return { shape, data: await paint(root, crop, pause) };
   } finally {
     host.remove();
   }
 }
 
 async function show(still: Still, frame: HTMLIFrameElement, scene: Scene, pause: Pause): Promise<void> {
-  const page = frame.contentDocument;
-  if (!page) throw new Error("The frame cannot be read.");
-  // A new frame would lay it out in quirks mode.
-  page.open();
-  page.write("<!doctype html>");
-  page.close();
+  const page = emptyPage(frame);
   still.root.firstElementChild?.prepend(Object.assign(page.createElement("base"), { href: still.baseUrl }));
   page.documentElement.replaceWith(still.root);
   if ([...page.querySelectorAll("style")].some((style) => !style.sheet))
@@ -79,72 +66,29 @@ function cropAround({ left, top, width, height }: DOMRect, { page }: Scene): DOM
   return new DOMRect(x, y, Math.ceil(end - x), Math.ceil(bottom - y));
 }
 
-/** The nearest ancestor that fills the crop, or the outermost one that still shows the subject. */
+/** The nearest ancestor that fills the crop, or else the bar, dialog or scrolling box that holds the subject. */
 function chooseRoot(subject: HTMLElement, crop: DOMRect): HTMLElement {
   const box = subject.getBoundingClientRect();
+  const force = (element: HTMLElement, name: string, value: string): void =>
+    element.style.setProperty(name, value, "important");
   let root = subject;
   while (root.localName !== "body" && root.parentElement && styleOf(root).position !== "fixed") {
-    const parent = root.parentElement;
+    if (contains(root.getBoundingClientRect(), crop)) break;
+    root = root.parentElement;
     // A still is not scrolled.
-    const isClipped =
-      styleOf(parent).overflow !== "visible" && !contains(parent.getBoundingClientRect(), box);
-    if (contains(root.getBoundingClientRect(), crop) || isClipped) break;
-    root = parent;
+    if (styleOf(root).overflow !== "visible" && !contains(root.getBoundingClientRect(), box)) {
+      for (const [name, value] of [
+        ["overflow", "visible"],
+        ["mask", "none"],
+      ] as const)
+        force(root, name, value);
+      break;
+    }
   }
   // It is drawn alone, where no child's margin can reach out of it.
-  if (["block", "list-item"].includes(styleOf(root).display))
-    root.style.setProperty("display", "flow-root", "important");
-  for (const name of ["transform", "translate", "scale", "rotate"])
-    root.style.setProperty(name, "none", "important");
+  if (["block", "list-item"].includes(styleOf(root).display)) force(root, "display", "flow-root");
+  for (const name of ["transition", "transform", "translate", "scale", "rotate"]) force(root, name, "none");
   return root;
-}
-
-async function paint(root: HTMLElement, crop: DOMRect, pause: Pause): Promise<HTMLCanvasElement> {
-  const { left, top, width, height } = root.getBoundingClientRect();
-  const context = await createContext(root, {
-    scale: Math.min(2, MAX_PIXELS_WIDE / crop.width),
-    timeout: LOAD_TIMEOUT_MS,
-    style: { position: "relative", inset: "auto" },
-    onCloneEachNode: pause,
-    onEmbedNode: pause,
-    onCreateForeignObjectSvg(svg) {
-      const size = { width: String(crop.width), height: String(crop.height) };
-      setAttributes(svg, {
-        ...size,
-        viewBox: `${crop.x - left} ${crop.y - top} ${size.width} ${size.height}`,
-      });
-      setAttributes(svg.lastElementChild, {
-        width: String(width),
-        height: String(height),
-        overflow: "visible",
-      });
-      Object.assign(context, { width: crop.width, height: crop.height });
-    },
-  });
-  try {
-    const canvas = await domToCanvas(context);
-    const pen = canvas.getContext("2d");
-    if (!pen) throw new Error("The canvas cannot be drawn on.");
-    pen.globalCompositeOperation = "destination-over";
-    for (const colour of backgroundsBehind(root)) {
-      pen.fillStyle = colour;
-      pen.fillRect(0, 0, canvas.width, canvas.height);
-    }
-    return canvas;
-  } finally {
-    destroyContext(context);
-  }
-}
-
-/** From front to back. The last is the browser's own. */
-function backgroundsBehind(root: HTMLElement): string[] {
-  const colours: string[] = [];
-  const page = root.ownerDocument;
-  for (let node = root === page.body ? root : root.parentElement; node; node = node.parentElement)
-    colours.push(styleOf(node).backgroundColor);
-  const probe = page.documentElement.appendChild(page.createElement("div"));
-  probe.style.setProperty("color", "Canvas", "important");
-  return [...colours, styleOf(probe).color];
 }
 
 /** A heading's box may be as wide as the page, and its words are what the eye looks for. */
@@ -175,26 +119,4 @@ function contains(outer: DOMRect, inner: DOMRect): boolean {
     outer.right >= inner.right - slack &&
     outer.bottom >= inner.bottom - slack
   );
-}
-
-function setAttributes(element: Element | null, attributes: Record<string, string>): void {
-  for (const [name, value] of Object.entries(attributes)) element?.setAttribute(name, value);
-}
-
-/** As a PNG where that is small enough, since it keeps text sharp. */
-async function encode(canvas: HTMLCanvasElement): Promise<Capture["data"]> {
-  for (const [mediaType, quality] of [["image/png"], ["image/jpeg", 0.85], ["image/jpeg", 0.5]] as const) {
-    const blob = await new Promise<Blob | null>((done) => canvas.toBlob(done, mediaType, quality));
-    if (blob && blob.size <= MAX_BYTES) return { mediaType, base64: await base64Of(blob) };
-  }
-  throw new Error("The picture is too large.");
-}
-
-function base64Of(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^.*?,/, ""));
-    reader.onerror = reject;
-    reader.readAsDataURL(blob);
-  });
 }

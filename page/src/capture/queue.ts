@@ -1,4 +1,4 @@
-// Draws stills one at a time while no check is under way, and posts the pictures.
+// Draws stills one at a time while no check is under way and the user is not at work, and posts the pictures.
 
 import { sleep, waitFor } from "../frame/clock";
 import type { Client } from "../globals";
@@ -8,6 +8,8 @@ import type { Still } from "./still";
 
 /** Half a frame. */
 const STEP_MS = 8;
+/** The last steps cannot be split, so they wait for this long a break in the user's input. */
+const IDLE_MS = 300;
 const MAX_WAITING = 60;
 
 type Purpose = Pick<Capture, "id" | "role" | "check">;
@@ -18,8 +20,12 @@ export class CaptureQueue {
   readonly #waiting: { purpose: Purpose; still: Still; scene: Scene }[] = [];
   #isRunning = false;
   #stepStartedAt = 0;
+  #inputAt = -Infinity;
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Client) {
+    for (const type of ["pointermove", "pointerdown", "keydown", "wheel"])
+      addEventListener(type, () => (this.#inputAt = performance.now()), { capture: true, passive: true });
+  }
 
   add(purpose: Purpose, still: Still | undefined, scene: Scene): void {
     if (!still || this.#waiting.length === MAX_WAITING) return;
@@ -48,7 +54,7 @@ export class CaptureQueue {
   async #pause(): Promise<void> {
     if (performance.now() - this.#stepStartedAt < STEP_MS) return;
     await sleep(0);
-    await waitFor(() => !this.isHeld, Infinity);
+    await waitFor(() => !this.isHeld && performance.now() - this.#inputAt > IDLE_MS, Infinity);
     this.#stepStartedAt = performance.now();
   }
 }

@@ -7,7 +7,7 @@ import { copySheets, type SheetCopy } from "./sheets";
 /** The most of an element that a picture shows, in CSS pixels. */
 export const MAX_SUBJECT = { width: 1280, height: 640 };
 /** What is further from that keeps its size and loses its content. */
-const REACH_PX = 160;
+const REACH = { x: 140, y: 90 };
 const MAX_ELEMENTS = 1200;
 const MAX_EMPTY_BOXES = 300;
 
@@ -38,10 +38,10 @@ export class Still {
     const page = original.ownerDocument;
     const { left, top, width, height } = original.getBoundingClientRect();
     this.#reach = {
-      left: left - REACH_PX,
-      top: top - REACH_PX,
-      right: left + Math.min(width, MAX_SUBJECT.width) + REACH_PX,
-      bottom: top + Math.min(height, MAX_SUBJECT.height) + REACH_PX,
+      left: left - REACH.x,
+      top: top - REACH.y,
+      right: left + Math.min(width, MAX_SUBJECT.width) + REACH.x,
+      bottom: top + Math.min(height, MAX_SUBJECT.height) + REACH.y,
     };
     this.baseUrl = page.baseURI;
     this.root = this.#copyAlone(page.documentElement);
@@ -68,6 +68,10 @@ export class Still {
     }
     if (this.#copies.size - this.#emptyBoxes > MAX_ELEMENTS) throw new Error("There is too much to copy.");
     const copy = this.#copyAlone(element);
+    // A column's width comes from rows that may be left out.
+    if (style.display === "table-cell") {
+      for (const name of ["width", "min-width"]) copy.style.setProperty(name, style.width, "important");
+    }
     if (element.matches(EMBEDDED)) {
       keepSize(copy, style);
       return copy;
@@ -112,10 +116,15 @@ export class Still {
     this.#copies.set(element, copy);
     const loads = element.matches(EMBEDDED) ? ["src", "srcdoc", "data"] : [];
     for (const name of copy.getAttributeNames()) {
-      if (name.startsWith("on") || ["autofocus", "loading", ...loads].includes(name))
+      // XML, in which it is drawn, refuses a prefix that it does not know.
+      const isForeign = name.startsWith("xmlns") || (name.includes(":") && name !== "xlink:href");
+      if (isForeign || name.startsWith("on") || ["autofocus", "loading", ...loads].includes(name))
         copy.removeAttribute(name);
     }
-    if (element.matches(SECRET)) {
+    // The drawing gives a placeholder the colour of its field's text.
+    if (element.matches(":placeholder-shown"))
+      copy.style.color = getComputedStyle(element, "::placeholder").color;
+    if (element.matches(SECRET) || window.__REDLINE__?.shownPasswords?.has(element)) {
       copy.removeAttribute("value");
       (copy as HTMLInputElement).value = (element as HTMLInputElement).value && MASK;
     } else if (element.localName === "img") {

@@ -13,3 +13,13 @@ export function hiddenFrame(hostTag: string, scene: Scene): { host: HTMLElement;
   host.attachShadow({ mode: "closed" }).append(frame);
   return { host, frame };
 }
+
+/** A new frame's own page is in quirks mode. */
+export function emptyPage(frame: HTMLIFrameElement): Document {
+  const page = frame.contentDocument;
+  if (!page) throw new Error("The frame cannot be read.");
+  page.open();
+  page.write("<!doctype html><body>");
+  page.close();
+  return page;
+}

@@ -4,7 +4,7 @@ import type { Surroundings } from "../pin/find";
 import { locateShown, twinsOf } from "../pin/locator";
 import { isVisible, type Outline, styleOf } from "../pin/outline";
 import type { Pin, Reading, VisualDelta } from "../protocol";
-import { plainText } from "./text";
+import { labelOf } from "./text";
 
 const LABEL_CHARS = 30;
 const SHIFT_TOLERANCE_PX = 4;
@@ -95,7 +95,7 @@ function visualOrder(parent: Element): HTMLElement[] {
 }
 
 function label(element: Element): string {
-  const text = plainText((element as HTMLElement).innerText ?? "");
+  const text = labelOf(element);
   if (!text) return `<${element.localName}>`;
   return `“${text.length > LABEL_CHARS ? `${text.slice(0, LABEL_CHARS)}…` : text}”`;
 }

@@ -44,6 +44,7 @@ export class RowView {
     if (shown !== this.#shown) {
       this.#shown = shown;
       this.element.ariaLabel = data.row.label;
+      this.element.classList.toggle("compact", !data.row.needsYou && data.row.state !== "question");
       this.element.dataset.tone = data.row.tone;
       this.#facts.replaceChildren(...factsOf(data));
       this.#buttons.replaceChildren(...this.#makeButtons());

@@ -53,6 +53,17 @@ export const STYLES = `
   .panel .primary { background: var(--accent); color: #fff }
   .panel .quiet { margin-left: auto; background: none; color: var(--faint) }
   .panel button:disabled { opacity: .45; cursor: default }
+  .compact { grid-template-columns: minmax(0, 1fr) auto; gap: 1px 8px }
+  .compact .facts { display: contents }
+  .compact :is(.facts > :not(:last-child), .reply), .compact.replying .facts > * { grid-column: 1 / -1 }
+  .compact .message { margin: 0; padding: 0; background: none; color: var(--faint); font-size: 12px }
+  .compact .message.user { justify-self: start }
+  .compact .message > :first-child::before { content: "Agent: "; font-weight: 600 }
+  .compact .message.user > :first-child::before { content: "You: " }
+  .compact .buttons { align-self: end; justify-content: end; gap: 0; max-width: 200px; margin: -1px -5px -1px 0 }
+  .compact .buttons button { height: 20px; padding: 0 5px; background: none; color: var(--link) }
+  .compact .buttons button:hover { background: var(--well) }
+  .compact.replying .buttons { grid-column: 1 / -1; justify-self: end }
   .reply { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: end; gap: 6px; margin-top: 4px }
   .panel .reply > button { height: 28px }
   textarea { max-height: 120px; padding: 5px 9px; border: 0; border-radius: 7px; background: none; box-shadow: inset 0 0 0 1px var(--line); resize: none }

@@ -5,7 +5,7 @@ import { takeCensus } from "../measure/census";
 import { errorKey, shownErrors } from "../measure/errors";
 import { describePlace, neighboursOf, offsetOf } from "../measure/place";
 import { displayStyle } from "../measure/styles";
-import { plainText } from "../measure/text";
+import { labelOf, plainText } from "../measure/text";
 import { overlayEditOf } from "../preview/overlay";
 import type { Previews } from "../preview/previews";
 import { reactPlace } from "../preview/react";
@@ -47,6 +47,7 @@ export function pinEdit(edit: Edit, history: PageHistory, previews: Previews): P
   const former = edit.destination ? formerPlace(element, outline) : {};
   const locators = {
     target: describe(element, outline, history.beforeUse(), { ...placeless, ...texts }),
+    label: labelOf(element),
     ...locatorsOf(around),
     formerPlace: edit.destination && locatorsOf(former),
     askedPlace: edit.destination && describePlace(around),

@@ -13,7 +13,8 @@ const WIDTH = 348;
 const GAP = 6;
 /** Pictures stand side by side while that keeps them this large. */
 const LEAST_SCALE_BESIDE = 0.5;
-const MAX_HEIGHT = { beside: 150, stacked: 104 };
+const LEAST_SCALE = 0.3;
+const MAX_HEIGHT = { beside: 170, stacked: 120 };
 
 /** The same part of each picture, at the same scale. A click shows them whole. */
 export function Comparison({ pictures }: { pictures: Picture[] }): ReactNode {
@@ -23,8 +24,9 @@ export function Comparison({ pictures }: { pictures: Picture[] }): ReactNode {
   const column = (WIDTH - GAP * (pictures.length - 1)) / pictures.length;
   const isBeside = !isWhole && column / view.width >= LEAST_SCALE_BESIDE;
   const width = isBeside ? column : WIDTH;
-  const scale = Math.min(1, width / view.width);
   const tallest = isWhole ? Infinity : MAX_HEIGHT[isBeside ? "beside" : "stacked"];
+  // Of a very tall one it shows the top.
+  const scale = Math.min(1, width / view.width, Math.max(tallest / view.height, LEAST_SCALE));
   const lowest = Math.min(...wholes.map(({ height }) => height * scale), isBeside ? 84 : 48);
   const height = Math.min(Math.max(view.height * scale, lowest), tallest);
   return (

@@ -37,5 +37,8 @@ export function Thumbnail({ row }: { row: Row }): ReactNode {
   }
   const view = padded(picture.shape.focus, 8);
   const fitting = Math.min(SIZE.width / view.width, SIZE.height / view.height, SCALES.most);
-  return <Framed picture={picture} view={view} scale={Math.max(fitting, SCALES.least)} alt="" {...SIZE} />;
+  const filling = Math.max(SIZE.width / picture.shape.width, SIZE.height / picture.shape.height);
+  return (
+    <Framed picture={picture} view={view} scale={Math.max(fitting, filling, SCALES.least)} alt="" {...SIZE} />
+  );
 }

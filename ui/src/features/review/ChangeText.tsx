@@ -14,11 +14,11 @@ export function ChangeText({ row: { changes, label } }: { row: Row }): ReactNode
   const [first, ...others] = changes;
   if (!first) return null;
   const { topic, property, before, asked } = first;
-  const name = topic === "move" ? "Move" : property;
   const hasArrow = topic !== "move" && before !== null;
   return (
     <span className="change across grow" title={reveal(changes.map(spoken).join("\n"))}>
-      {name && <span className="change-name one-line">{reveal(name)}</span>}
+      {topic === "move" && <span data-old>Move</span>}
+      {property && <span className="change-name one-line">{reveal(property)}</span>}
       {hasArrow && before !== label && <Value isOld>{before}</Value>}
       {hasArrow && <span>→</span>}
       <Value>{asked}</Value>

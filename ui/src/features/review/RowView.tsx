@@ -61,7 +61,9 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
           <strong className="one-line" dir="auto" title={reveal(label)}>
             {reveal(label)}
           </strong>
-          <span className="small one-line grow">{aside !== label && reveal(aside)}</span>
+          <span className="aside small grow" data-kept={showsProject || undefined}>
+            {aside !== label && <span>{reveal(aside)}</span>}
+          </span>
           {row.state !== "waiting" && <StatusTag row={row} />}
         </div>
         <div className="across">
@@ -81,7 +83,9 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
 
 function Outcome({ row }: { row: Row }): ReactNode {
   const { state, reason, words, source, needsYou, corrections } = row;
-  const said = state === "failed" || state === "partial" ? reason : (words ?? reason);
+  // The line above names the property.
+  const fault = reason?.replace(`${row.changes[0]?.property}: `, "");
+  const said = state === "failed" || state === "partial" ? fault : (words ?? reason);
   const [correction] = corrections;
   // The row would take the click as "show details".
   const own = (action: () => void) => (event: SyntheticEvent) => {

@@ -39,6 +39,8 @@ pub(crate) struct Content {
     pub markdown: Option<String>,
     /// What the code gave the element, by property, as the page measured it on arrival.
     pub before: BTreeMap<String, String>,
+    /// What the page calls the element.
+    pub label: Option<String>,
     /// Where a move should end, by what its neighbours read.
     pub asked_place: Option<String>,
     /// By property, the Tailwind class that has the asked value in this project.

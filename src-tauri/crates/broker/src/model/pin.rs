@@ -12,6 +12,8 @@ use super::Page;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Pin {
     pub target: Locator,
+    /// Its first line of text, or what a screen reader calls it.
+    pub label: Option<String>,
     pub parent: Option<Locator>,
     /// Its neighbours as the user saw them. For a move they are those at the new place.
     pub previous: Option<Locator>,

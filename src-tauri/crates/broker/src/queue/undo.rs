@@ -51,6 +51,7 @@ pub(super) fn add(change: &mut Change<'_>, original: &Annotation) -> Result<Anno
 fn reverse(made: &Content, evidence: Option<&Evidence>) -> Content {
     let subject = Content {
         element: made.element.clone(),
+        label: made.label.clone(),
         source: made.source.clone(),
         source_project: made.source_project.clone(),
         call_site: made.call_site.clone(),

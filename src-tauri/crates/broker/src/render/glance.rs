@@ -38,7 +38,8 @@ pub(crate) fn component(content: &Content) -> String {
 /// What the element read before the edit, or else what it is called.
 pub(crate) fn label(content: &Content) -> String {
     let element = &content.element;
-    let text = content.text_change.as_ref().map_or(&element.text_preview, |change| &change.original_text);
+    let original_text = content.text_change.as_ref().map(|change| &change.original_text);
+    let text = original_text.or(content.label.as_ref()).unwrap_or(&element.text_preview);
     let opening_tag = element.target_html.split('>').next().unwrap_or_default();
     let attributes =
         NAMING_ATTRIBUTES.map(|name| opening_tag.split_once(&format!(" {name}=\""))?.1.split('"').next());

@@ -95,6 +95,7 @@ impl Verifier {
                     .into_iter()
                     .map(|(property, value)| (property, clip(&value, VALUE_CHARS)))
                     .collect();
+                content.label = pin.label.map(|label| clip(&label, VALUE_CHARS));
                 content.asked_place = pin.asked_place.map(|place| clip(&place, VALUE_CHARS));
                 annotations::set_content(change.db, &annotation, &content)?;
                 change.publish(Event::Changed(annotation.project_id));
