@@ -1,4 +1,4 @@
-// The in-page indicator in Chromium, beside the real overlay. SCREENSHOTS=folder keeps a picture of each state.
+// The in-page indicator in Chromium, beside the real overlay.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -6,18 +6,8 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { connectAgent, idsOf, leaveStuck } from "../support/agent.js";
 import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
+import { pill, shows } from "../support/pill.js";
 import { eventually, rewrite, stop, World } from "../support/world.js";
-
-const pill = (page) => page.locator("redline-indicator .pill");
-
-async function shows(page, label) {
-  await eventually(async () => assert.equal(await pill(page).textContent(), label));
-  if (!process.env.SCREENSHOTS) return;
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${label} ${colorScheme}.png`) });
-  }
-}
 
 test("the pill follows an edit from the overlay to the source and back", async (t) => {
   const world = await World.running(t);

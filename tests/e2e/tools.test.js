@@ -31,9 +31,10 @@ for (const era of ERAS) {
     assert.deepEqual(inputs, {
       get_pending_edits: "projectId sessionId cursor limit",
       get_edit_details: "id projectId root",
+      get_edit_images: "id projectId",
       acknowledge_edit: "id ids projectId",
       resolve_edit: "id ids message projectId root",
-      reply_to_edit: "id message projectId",
+      reply_to_edit: "id message question projectId",
       dismiss_edit: "id ids reason projectId",
       watch_edits: "projectId sessionId since cursor timeoutSeconds settleMs claim",
       list_all_annotations: "projectId sessionId cursor limit status type",
@@ -42,7 +43,7 @@ for (const era of ERAS) {
     });
     for (const { name, inputSchema, outputSchema, annotations } of tools) {
       assert.doesNotMatch(JSON.stringify(inputSchema), /\$ref|anyOf|oneOf|null|"format"|"type":\[/);
-      assert.equal(outputSchema.type, "object");
+      assert.equal(outputSchema?.type, name === "get_edit_images" ? undefined : "object");
       const readOnlyHint = !name.endsWith("_edit") && name !== "watch_edits";
       assert.deepEqual(annotations, {
         readOnlyHint,

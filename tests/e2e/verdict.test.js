@@ -129,7 +129,7 @@ test("a finished change is not asked for again, and other edits keep their previ
     assert.deepEqual(await order(), ["pilea", "zebra", "palm"]);
     const { verdict, missing } = await shop.resolve(id);
     assert.equal(verdict, "not_found");
-    assert.match(missing[0], /^asked after “Zebra plant .*”, renders before “Pilea .*”$/);
+    assert.match(missing[0], /^asked after “Zebra plant”, renders before “Pilea”$/);
     assert.deepEqual(await order(), ["palm", "pilea", "zebra"]);
     shop.rewrite(SHELF, "PLANTS.map", "[...PLANTS.slice(1), PLANTS[0]].map");
     assert.equal((await shop.resolve(id)).verdict, "matched");

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { BUTTON, HERO } from "./shop.js";
-import { eventually } from "./world.js";
 
 const CARD = "src/components/PlantCard.tsx";
 const SHELF = "src/components/PlantShelf.tsx";
@@ -48,10 +47,4 @@ export async function mendButton(shop, ids) {
   shop.rewrite(BUTTON, "px-6", "px-10");
   await shop.resolve(ids.button, { message: "Now `px-10`." });
   await shop.becomes(ids.button, "matched");
-}
-
-export function hasPictures({ agent }, id, roles) {
-  return eventually(async () =>
-    assert.deepEqual((await agent.call("get_edit_details", { id })).pictures, roles),
-  );
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { CHECKOUT, eventually, printed, stop } from "./world.js";
@@ -50,6 +50,47 @@ export class Desktop {
 
   clipboard() {
     return this.#run("xclip", "-o", "-selection", "clipboard");
+  }
+
+  async copyPicture(file) {
+    this.world.spawn("xclip", ["-quiet", "-selection", "clipboard", "-t", "image/png", file]);
+    await eventually(() =>
+      assert.match(this.#run("xclip", "-o", "-selection", "clipboard", "-t", "TARGETS"), /png/),
+    );
+  }
+
+  /** Drags it with the mouse from another program, which takes the focus as the drag starts. */
+  async dragFileToWindow(file) {
+    const program = join(this.world.home, "drag-source");
+    if (!existsSync(program)) {
+      const flags = execFileSync("pkg-config", ["--cflags", "--libs", "gtk+-3.0"], { encoding: "utf8" });
+      execFileSync("cc", [
+        join(import.meta.dirname, "drag-source.c"),
+        "-o",
+        program,
+        ...flags.trim().split(" "),
+      ]);
+    }
+    const target = this.windows()[0];
+    const source = this.world.spawn(program, [file]);
+    const files = await eventually(() => this.windows("^Files$")[0] ?? assert.fail("no window to drag from"));
+    this.xdotool("mousemove", "--window", files, 20, 20, "mousedown", 1, "windowfocus", files);
+    for (const [window, offset] of [
+      [files, 60],
+      [files, 90],
+      [target, 150],
+      [target, 160],
+      [target, 170],
+    ])
+      this.xdotool("sleep", 0.2, "mousemove", "--window", window, offset, offset);
+    this.xdotool("sleep", 0.2, "mouseup", 1);
+    await eventually(() => assert.equal(source.exitCode, 0));
+  }
+
+  webProcessesOf(pid) {
+    return (
+      this.#run("ps", "--ppid", pid, "-o", "comm=,stat=").match(/^WebKitWebProces\S* +[^Z ]/gm)?.length ?? 0
+    );
   }
 
   /** Starts to listen as a notification daemon would. Returns a function that gives all so far. */
