@@ -32,7 +32,7 @@ for (const [theme, env] of Object.entries(THEMES)) {
     await agent.refusal("get_edit_details");
     await http(world, "/v1/bootstrap", { headers: { origin: "https://shop.example.test" }, body: {} });
     await (await openPage(world, { origin: "http://localhost:1" })).send("edit", edit());
-    await check(/1 annotation waits/);
+    await check(/2 pages are refused/);
     await popover.drag(ids.text, 0.5);
     await check(/Undo/);
     for (const [open, shown] of [
@@ -40,22 +40,26 @@ for (const [theme, env] of Object.entries(THEMES)) {
       [() => popover.click(row(ids.comment)), /Comments/],
       [() => popover.press("Choose an agent's form"), /OpenCode/],
       [() => popover.press("Connections:"), /Agent connected/],
-      [() => popover.press("Link"), /Link to a folder/],
+      [() => popover.press("Review…"), /1 annotation waits/],
       [() => popover.keys("Control+4"), /Recent calls/],
       [() => popover.keys("Control+,"), /Launch at login/],
     ]) {
       await open();
       await check(shown);
       await popover.keys("Escape");
-      await popover.find("[role=listbox]");
+      await popover.find("[role=treegrid]");
     }
     await popover.press("Undo");
     await popover.find(row(ids.text));
     await applyHalf(scene);
+    await check(/Needs you/);
     await popover.keys("Control+2");
-    await check(/Partial/);
+    await check(/Partly applied/);
     await popover.click(row(ids.style));
-    await check(/now 32px/);
+    await check(/The page has 32px/);
+    await popover.press("Connections:");
+    await popover.press("Link");
+    await check(/Link to a folder/);
   });
 }
 

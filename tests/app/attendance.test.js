@@ -8,7 +8,7 @@ import { row, withApp, withEdits } from "../support/popover.js";
 import { attendance, sentence, StandIn } from "../support/stand-in.js";
 import { eventually } from "../support/world.js";
 
-const PROJECTS = "[aria-label=Projects]";
+const PROJECTS = ".heading[aria-label=shop]";
 
 test("the window and the tray show a project's agent, copy its prompt, and pause it", async (t) => {
   const { world, desktop, popover, agent, ids } = await withEdits(t, 1);
@@ -32,13 +32,13 @@ test("the window and the tray show a project's agent, copy its prompt, and pause
   assert.equal((await attendance(world)).paused, false);
 });
 
-test("an edit that agents have left undone shows as stuck, until it is reopened", async (t) => {
+test("an edit that agents have left undone shows as stuck, until the user asks again", async (t) => {
   const { world, root, popover, agent, ids } = await withEdits(t, 1);
   await leaveStuck(world, agent, root);
-  await popover.shows(/Stuck, needs you/, row(ids[0]));
+  await popover.shows(/Stuck/, row(ids[0]));
   await popover.click(row(ids[0]));
-  await popover.shows(/An agent has left this undone/);
-  await popover.press("Reopen");
+  await popover.shows(/An agent has left it undone/);
+  await popover.press("Ask again");
   await eventually(async () => assert.equal((await attendance(world)).stuck, 0));
 });
 

@@ -51,11 +51,13 @@ test("a refused page is allowed and then linked, in the window", async (t) => {
     (await http(world, "/v1/bootstrap", { headers: { origin }, body: {} })).status;
   const origin = "https://shop.example.test";
   assert.deepEqual([await knock(origin), await knock("null")], [403, 403]);
+  await popover.press("Review…");
   await popover.shows(/Serve it from localhost/);
   await popover.press("Ignore null");
   await eventually(async () => assert.doesNotMatch(await popover.text(), /Serve it from localhost/));
   await popover.press(`Allow ${origin}`);
   await popover.shows(/Allowed/);
+  await popover.press("Back");
   const id = await (await openPage(world, { origin })).send("edit", edit());
   await popover.shows(/1 annotation waits for a project/);
   await popover.hasRows([...ids, id]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { idsOf } from "../support/agent.js";
+import { changeSource, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { row, withEdits } from "../support/popover.js";
 import { eventually } from "../support/world.js";
@@ -128,8 +128,9 @@ test("arriving rows do not move the one under the pointer", async (t) => {
 });
 
 test("a row that an agent resolves during a drag stays resolved", async (t) => {
-  const { popover, ids, agent } = await withEdits(t, 2);
+  const { popover, ids, agent, root } = await withEdits(t, 2);
   await popover.grab(ids[0], 0.6);
+  await changeSource(agent, root);
   await agent.call("resolve_edit", { id: ids[0] });
   await popover.hasRows([ids[1]]);
   await popover.release();
@@ -160,7 +161,7 @@ test("Copy all and Dismiss all take what the search shows, and one Undo brings i
   await popover.hasRows(ids);
   await popover.press("More");
   await popover.press("Dismiss all");
-  await popover.shows(/Nothing waiting[^]*Dismissed 3 annotations/);
+  await popover.shows(/Nothing waiting[^]*Dismissed 4 annotations/);
   await popover.press("Undo");
   await popover.hasRows(ids);
 });

@@ -1,24 +1,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { idsOf } from "../support/agent.js";
+import { changeSource, idsOf } from "../support/agent.js";
 import { StandInTab } from "../support/page.js";
 import { row, withApp, withEdits } from "../support/popover.js";
 import { applyHalf, stage } from "../support/scene.js";
 import { eventually } from "../support/world.js";
 
-test("a resolved row shows its verdict, the agent's message and the diff, and a doubtful one reopens", async (t) => {
+test("a resolved row shows its verdict, the agent's message and the diff", async (t) => {
   const { world, popover } = await withApp(t);
   const scene = await stage(world);
   const { ids, agent } = scene;
   await applyHalf(scene);
   await popover.keys("Control+2");
-  await popover.shows(/New headline in Hero\.\s+Matched\s*$/, row(ids.text));
-  await popover.shows(/Wider, with the new label\.\s+Partial\s+Reopen\s*$/, row(ids.style));
+  await popover.shows(/Applied[^]*New headline in Hero\./, row(ids.text));
+  await popover.shows(/Partly applied[^]*asked #2F855A, renders #1F6B4A\s+Ask again/, row(ids.style));
 
   await popover.click(row(ids.text));
   await popover.shows(
-    /The page shows this change\s+text\s+Plants that forgive you → Plants that love you back\s+now Plants that love you back\s+Agent\s+New headline in Hero\./,
-    ".evidence",
+    /The running page shows this change[^]*Now\s+Plants that love you back[^]*Agent\s+now\s+New headline in Hero\./,
+    "main",
   );
   assert.deepEqual(
     [(await popover.text(".diff del")).trim(), (await popover.text(".diff ins")).trim()],
@@ -26,8 +26,8 @@ test("a resolved row shows its verdict, the agent's message and the diff, and a 
   );
   await popover.keys("Escape");
   await popover.click(row(ids.style));
-  await popover.shows(/Reopen\s+background-color: asked #2F855A, renders #1F6B4A/, ".evidence");
-  await popover.shows(/padding-inline\s+20px → 32px\s+now 32px/, ".measurements");
+  await popover.shows(/background-color: asked #2F855A, renders #1F6B4A/, ".outcome");
+  await popover.shows(/padding-inline\s+20px → 32px\s+The page has 32px/, "[aria-label=Styles]");
   await popover.keys("Escape");
 
   await popover.click(`${row(ids.style)} .row-button`);
@@ -36,25 +36,29 @@ test("a resolved row shows its verdict, the agent's message and the diff, and a 
 });
 
 test("an unchecked edit says why, and a late doubt notifies and shows the page's errors as text", async (t) => {
-  const { world, desktop, popover, page, agent, ids } = await withEdits(t, 1);
+  const { world, desktop, popover, root, page, agent, ids } = await withEdits(t, 1);
   const notifications = await desktop.notifications();
+  await changeSource(agent, root);
   await agent.call("resolve_edit", { ids });
   await popover.keys("Control+2");
   await popover.shows(/Not checked/, row(ids[0]));
   await popover.click(row(ids[0]));
-  await popover.shows(/Only the agent’s word\s+Not checked: no page of this app is connected/, ".evidence");
+  await popover.shows(/Not checked: no page of this app is connected/, ".outcome");
 
   const tab = await StandInTab.open(world, page, { "#button0": { "padding-inline": "16px" } });
   tab.overrides = { errors: ["TypeError: <b>cart</b> is undefined"] };
-  await popover.shows(/1 new error in the page\s+TypeError: <b>cart<\/b> is undefined/, ".evidence");
-  await popover.shows(/Not on the page/, ".screen-header .status-tag");
-  const doubt = { title: "The page does not show 1 edit as asked", body: "Button: padding-inline 24px" };
+  await popover.shows(/1 new error in the page\s+TypeError: <b>cart<\/b> is undefined/, ".outcome");
+  await popover.shows(/Not on the page/, ".outcome .status-tag");
+  const doubt = {
+    title: "The page does not show 1 edit as asked",
+    body: "Buy: padding-inline: asked 24px, renders 16px",
+  };
   await eventually(() => assert.deepEqual(notifications(), [doubt]));
 
   tab.elements["#button0"]["padding-inline"] = "24px";
   tab.alsoChanged = 3;
   await agent.call("resolve_edit", { ids });
-  await popover.shows(/3 other elements changed in the same way/, ".evidence[data-tone=good]");
+  await popover.shows(/3 other elements changed in the same way/, ".outcome[data-tone=good]");
 });
 
 test("the user answers an agent's question, and a draft outlasts leaving the screen", async (t) => {
@@ -63,7 +67,7 @@ test("the user answers an agent's question, and a draft outlasts leaving the scr
   const { cursor } = await agent.call("watch_edits");
   await agent.call("acknowledge_edit", { id });
   await agent.call("reply_to_edit", { id, message: "Which <i>blue</i>?" });
-  await popover.shows(/Which <i>blue<\/i>\?\s+Needs your answer/, row(id));
+  await popover.shows(/Needs your answer[^]*Which <i>blue<\/i>\?/, row(id));
 
   await popover.click(row(id));
   await popover.fill("Reply", "The logo's");
@@ -72,7 +76,7 @@ test("the user answers an agent's question, and a draft outlasts leaving the scr
   await popover.press("Send");
   assert.deepEqual(idsOf(await agent.call("watch_edits", { cursor, timeoutSeconds: 600 })), [id]);
   await popover.shows(/Which <i>blue<\/i>\?\s+You.*\s+.*\s*The logo's/, "[aria-label=Comments]");
-  await popover.shows(/Pending/, ".screen-header .status-tag");
+  await popover.shows(/Waiting/, ".outcome .status-tag");
 });
 
 test("questions and doubtful verdicts notify, a burst once, and not when switched off", async (t) => {
@@ -84,8 +88,8 @@ test("questions and doubtful verdicts notify, a burst once, and not when switche
 
   await Promise.all([ask(scene.ids.move, "Last <b>always</b>?"), applyHalf(scene)]);
   const burst = {
-    title: "1 question, and 1 edit not shown as asked",
-    body: "PlantCard: Last &lt;b&gt;always&lt;/b&gt;?\nButton: “Meet your plant”, padding-inline 32px, background-color #2F855A",
+    title: "2 edits need you",
+    body: "Parlour palm $28: Last &lt;b&gt;always&lt;/b&gt;?\nFind your plant: background-color: asked #2F855A, renders #1F6B4A",
   };
   await has([burst]);
 
@@ -98,5 +102,5 @@ test("questions and doubtful verdicts notify, a burst once, and not when switche
   await ask(scene.ids.move, "Unheard?");
   await toggle(true);
   await ask(scene.ids.comment, "Which grey?");
-  await has([burst, { title: "Your agent has a question", body: "Footer: Which grey?" }]);
+  await has([burst, { title: "Your agent has a question", body: "Delivery and returns: Which grey?" }]);
 });

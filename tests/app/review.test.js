@@ -11,20 +11,20 @@ import { eventually, World } from "../support/world.js";
 test("rows are grouped and live, and each kind has its detail", async (t) => {
   const { world, popover, desktop } = await withApp(t);
   const { ids, agent } = await stage(world);
-  await popover.shows(/plant-shop\s+localhost:5173 · Chrome/);
-  await popover.shows(/care-guide\s+localhost:3000 · Safari/);
+  await popover.find(".fold[title$='localhost:5173 · Chrome']", "plant-shop");
+  await popover.find(".fold[title$='localhost:3000 · Safari']", "care-guide");
   await popover.shows(/claude-code is working/, row(ids.style));
   await popover.find(
     row(ids.gap),
-    "Sidebar, style: gap 12px, src/components/Sidebar.tsx line 21, Pending, now, care-guide",
+    "Light Water Soil, Sidebar, gap 12px, src/components/Sidebar.tsx line 21, Waiting, now, care-guide",
   );
 
   const details = {
-    move: /From\s+before #pilea in #shelf\s+To\s+after #zebra in #shelf/,
+    move: /From\s+before “pilea”\s+To\s+after “zebra”/,
     comment: /Quieter, please[^]*Maybe the muted grey/,
     deletion: /Remove this element from the source/,
     style:
-      /padding-inline\s+32px\s+background-color[^]*Component stack\s+Button[^]*Hero[^]*Acknowledged by claude-code/,
+      /padding-inline\s+20px → 32px\s+background-color[^]*Component stack\s+Button[^]*Hero[^]*Taken by claude-code/,
   };
   for (const [kind, expected] of Object.entries(details)) {
     await popover.keys("Control+1");
@@ -35,16 +35,16 @@ test("rows are grouped and live, and each kind has its detail", async (t) => {
   assert.deepEqual([await popover.text("del"), await popover.text("ins")], ["Find", "Meet"]);
   const swatches = () =>
     [...document.querySelectorAll(".swatch")].map((it) => getComputedStyle(it).backgroundColor);
-  assert.deepEqual(await popover.evaluate(swatches), ["rgb(47, 133, 90)"]);
+  assert.deepEqual(await popover.evaluate(swatches), ["rgb(31, 107, 74)", "rgb(47, 133, 90)"]);
 
   await popover.press("Copy as Markdown");
   await popover.shows(/Copied as Markdown/);
   assert.match(desktop.clipboard(), new RegExp(`${ids.style}[^]*px-8`));
   await agent.call("resolve_edit", { id: ids.style, message: "Used the brand token" });
-  await popover.shows(/Resolved by claude-code[^]*Used the brand token/, "main");
+  await popover.shows(/Used the brand token[^]*Resolved by claude-code/, "main");
 });
 
-test("a closed one that is sent again says so, and Reopen wakes the agent", async (t) => {
+test("a closed one that is sent again says so, and Ask again wakes the agent", async (t) => {
   const { popover, ids, page, agent, hasStatus } = await withEdits(t, 1);
   await popover.click(row(ids[0]));
   await popover.press("Resolve");
@@ -52,12 +52,12 @@ test("a closed one that is sent again says so, and Reopen wakes the agent", asyn
   await popover.press("Back");
   await popover.press("Resolved");
   await page.send("edit", edit("button0"));
-  await popover.shows(/Resolved, sent again/, row(ids[0]));
+  await popover.shows(/Stays resolved/, row(ids[0]));
 
   const watch = agent.call("watch_edits", { timeoutSeconds: 600 });
   await popover.click(row(ids[0]));
-  await popover.shows(/The page sent this again/);
-  await popover.press("Reopen");
+  await popover.shows(/You sent it again after it was closed/);
+  await popover.press("Ask again");
   assert.equal((await watch).annotations[0].id, ids[0]);
 });
 
@@ -90,14 +90,17 @@ test("the keyboard alone reviews, searches, dismisses and undoes", async (t) => 
   assert.equal(await statusOf(ids[0]), "pending");
 
   await popover.keys("Down", "Enter");
-  await popover.shows(/#button1|Buy/, "main");
+  await popover.shows(/Buy\s+2 of 4/, ".screen-header");
   await popover.keys("Control+Enter");
   await hasStatus(ids[1], "resolved");
   await popover.keys("Escape");
   await popover.hasSelected(ids[2]);
 
-  // Past the project's two buttons, to the footer's menu.
-  await popover.keys("Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
+  await eventually(async () => {
+    await popover.keys("Tab");
+    assert.match(await popover.evaluate(() => document.activeElement.ariaLabel), /^Choose an agent/);
+  });
+  await popover.keys("Enter");
   await popover.find("[role=menuitem][data-highlighted]", "Claude Code");
   await popover.keys("Escape");
   await eventually(async () => assert.equal(await popover.text("[role=menu]"), ""));
@@ -202,7 +205,7 @@ test("of ten thousand rows, only those in view are in the page", async (t) => {
 
   await popover.keys("End");
   await popover.hasSelected(all.at(-1));
-  await popover.evaluate(() => document.querySelector("[role=listbox]").scrollTo(0, 46 * 5_000));
+  await popover.evaluate(() => document.querySelector("[role=treegrid]").scrollTo(0, 48 * 5_000));
   await popover.find(row(all[5_000]));
   assert.ok((await popover.rows()).length < 40);
 

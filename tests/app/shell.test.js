@@ -3,20 +3,21 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { connectAgent, idsOf } from "../support/agent.js";
+import { changeSource, connectAgent, idsOf } from "../support/agent.js";
 import { Desktop } from "../support/desktop.js";
 import { edit, pageIn } from "../support/page.js";
 import { Popover, withApp, withEdits } from "../support/popover.js";
 import { APP, CHECKOUT, eventually, stop, World } from "../support/world.js";
 
 test("the tray shows the count and the state", async (t) => {
-  const { desktop, agent, ids } = await withEdits(t, 2);
+  const { world, root, desktop, agent, ids } = await withEdits(t, 2);
   await desktop.trayShows("waiting", "2");
   await agent.call("acknowledge_edit", { id: ids[0] });
   await desktop.trayShows("working", "2");
+  await changeSource(agent, root);
   await agent.call("resolve_edit", { id: ids[0] });
   await desktop.trayShows("waiting", "1");
-  await agent.call("dismiss_edit", { id: ids[1] });
+  await world.json(["dismiss", ids[1]], { cwd: root });
   await desktop.trayShows("idle", "");
 });
 

@@ -1,6 +1,8 @@
 // The official MCP clients, through the real entrypoint. Both check each result against its output schema.
 
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client as StatelessClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StatelessTransport } from "@modelcontextprotocol/client/stdio";
@@ -75,4 +77,10 @@ export async function leaveStuck(world, agent, root) {
     await agent.call("watch_edits", { claim: true });
     await world.run(ENTRYPOINT, ["wait", "--timeout", "1.2"], { cwd: root });
   }
+}
+
+/** As an agent that has read its edits does. A resolve with no changed file would need the user. */
+export async function changeSource(agent, root) {
+  await agent.call("get_pending_edits");
+  appendFileSync(join(root, "src/Button.jsx"), "// changed\n");
 }

@@ -16,6 +16,7 @@ import { attempt, complain, handOver } from "../actions/actions";
 import { isComposing } from "../keys/chord";
 import { addressOf } from "../pictures/Framed";
 import { changeDraft, isEmpty, useDraft } from "./drafts";
+import { pastedFiles } from "./paste";
 import "./reply.css";
 
 const MAX_PICTURES = 4;
@@ -59,10 +60,10 @@ export function Reply({ row: { id, projectId, state }, field }: Props): ReactNod
 
   // Anywhere on the screen takes them.
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
-    const files = [...(event.clipboardData?.files ?? [])];
-    if (files.length === 0) return;
+    const files = pastedFiles(event);
+    if (!files) return;
     event.preventDefault();
-    attach(Promise.all(files.map(scaleAttachment)));
+    attach(files.then((all) => Promise.all(all.map(scaleAttachment))));
   });
   const onDrop = useEffectEvent((pictures: PictureData[], problem: string | null) =>
     problem ? complain(problem) : attach(Promise.resolve(pictures)),

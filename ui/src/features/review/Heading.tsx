@@ -17,7 +17,7 @@ export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): Rea
   }
   if (line.kind === "needsYou") {
     return (
-      <div className="heading across" role="group" aria-label="Needs you" data-first>
+      <div className="heading across" role="gridcell" aria-label="Needs you" data-first>
         <strong className="grow">
           Needs you <span className="needs-count">{line.ids.length.toLocaleString("en")}</span>
         </strong>
@@ -33,7 +33,7 @@ export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): Rea
   return (
     <div
       className="heading across"
-      role="group"
+      role="gridcell"
       aria-label={reveal(project.name)}
       data-first={top === 0 || undefined}
     >

@@ -146,7 +146,7 @@ export function List({
         ref={scroller}
         id={LIST_ID}
         className="list scroller"
-        role="listbox"
+        role="treegrid"
         aria-label="Annotations"
         aria-activedescendant={selected}
         tabIndex={0}
@@ -165,9 +165,11 @@ export function List({
               <div
                 key={id}
                 className="line"
+                role={line.kind === "project" || line.kind === "needsYou" ? "row" : undefined}
                 style={{ height, transform: `translateY(${top}px)` }}
                 onPointerMove={(event) => line.kind === "row" && hover(event, id, line.place)}
-                onClick={() => row && onOpen(id)}
+                // On macOS, a Control-click is a click too.
+                onClick={() => row && !menu && onOpen(id)}
                 onContextMenu={({ clientX: x, clientY: y }) => row && setMenu({ id, x, y })}
               >
                 {line.kind !== "row" ? (

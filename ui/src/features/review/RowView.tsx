@@ -47,7 +47,7 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
     <div
       id={id}
       className="row across"
-      role="option"
+      role="row"
       data-annotation-id={id}
       aria-posinset={place + 1}
       aria-setsize={total}
@@ -55,7 +55,7 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
       aria-label={reveal(whole.filter(Boolean).join(", "))}
     >
       <Thumbnail row={row} />
-      <div className="row-lines grow">
+      <div className="row-lines grow" role="gridcell">
         <div className="across">
           {row.isUndo && <span className="badge">Undo</span>}
           <strong className="one-line" dir="auto" title={reveal(label)}>
