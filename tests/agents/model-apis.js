@@ -1,5 +1,5 @@
 // As much of three model APIs as a scripted model needs.
-// `read` gives the tools on offer, and the text and tool result that came after the model's last message.
+// `read` gives the tools on offer, and the text, tool result and images that came after the model's last message.
 // `write` gives the stream's events for an answer, which is `{text}` or `{tool, input}`.
 
 import { randomUUID } from "node:crypto";
@@ -19,7 +19,10 @@ const anthropic = {
     const recent = after(messages, ({ role }) => role === "assistant").filter(({ role }) => role === "user");
     const parts = recent.flatMap(({ content }) => content);
     const result = parts.find(({ type }) => type === "tool_result");
-    return { tools, prompt: textOf(parts), result: result && textOf(result.content) };
+    const images = [...parts, ...[result?.content ?? []].flat()]
+      .filter(({ type }) => type === "image")
+      .map(({ source }) => source.data);
+    return { tools, prompt: textOf(parts), result: result && textOf(result.content), images };
   },
   write({ text, tool, input }) {
     const usage = { input_tokens: 1, output_tokens: 1 };
@@ -54,6 +57,10 @@ const openai = {
       tools: text?.format ? [] : offered,
       prompt: textOf(recent.filter(({ role }) => role === "user").flatMap(({ content }) => content)),
       result: result && textOf(result.output),
+      images: recent
+        .flatMap((item) => item.output ?? item.content ?? [])
+        .filter(({ type }) => type === "input_image")
+        .map(({ image_url }) => image_url.split(",")[1]),
     };
   },
   // Codex's only tool that is needed here takes a script.
@@ -80,6 +87,9 @@ const google = {
       tools: tools.flatMap((tool) => tool.functionDeclarations ?? []),
       prompt: textOf(parts),
       result: result && (result.output ?? result.error),
+      images: parts
+        .flatMap((part) => [part, ...(part.functionResponse?.parts ?? [])])
+        .flatMap((part) => part.inlineData?.data ?? []),
     };
   },
   write({ text, tool, input }) {

@@ -1,4 +1,5 @@
-// A scripted model on loopback. Told to apply Redline's edits, it claims and resolves them. To all else it says "Done".
+// A scripted model on loopback. Told to apply Redline's edits, it claims them, looks at their pictures and resolves them.
+// To all else it says "Done".
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,6 +11,9 @@ const DONE = { text: "Done" };
 export class Model {
   /** The text that began each turn. */
   prompts = [];
+  /** Each picture that it was sent as a picture, in Base64. */
+  images = [];
+  #claimed = [];
   #hold;
   /** The call that it has made, or that waits for its tool to be loaded. */
   #call;
@@ -51,7 +55,8 @@ export class Model {
     response.end();
   }
 
-  async #answer({ tools, prompt, result }) {
+  async #answer({ tools, prompt, result, images }) {
+    this.images.push(...images);
     if (tools.length === 0) return { text: "A title" };
     // After Esc, the last result may come again with the next prompt.
     if (result === undefined || isWake(prompt) || prompt.endsWith("hello")) {
@@ -61,10 +66,13 @@ export class Model {
     }
     const { name, input, isLoading } = this.#call ?? {};
     if (isLoading) return this.#use(tools, name, input);
+    if (name === "get_edit_images") return this.#use(tools, "resolve_edit", { ids: this.#claimed });
     const ids = [...result.matchAll(/\\?"id\\?": ?\\?"(\w{8})\\?"/g)].map((match) => match[1]);
     if (name !== "watch_edits" || ids.length === 0) return DONE;
     if (await this.#pauseAt("claim")) return DONE;
-    return this.#use(tools, "resolve_edit", { ids: [...new Set(ids)] });
+    this.#claimed = [...new Set(ids)];
+    if (result.includes("see get_edit_images")) return this.#use(tools, "get_edit_images", { id: ids[0] });
+    return this.#use(tools, "resolve_edit", { ids: this.#claimed });
   }
 
   async #pauseAt(step) {
@@ -82,7 +90,10 @@ export class Model {
     if (find(name)) return { tool: find(name), input };
     // Codex's model calls MCP tools from a script, and Claude Code's loads them first.
     if (find("exec")) {
-      const script = `text(await tools.mcp__made_refine__${name}(${JSON.stringify(input)}))`;
+      const call = `await tools.mcp__made_refine__${name}(${JSON.stringify(input)})`;
+      // As that tool's description says.
+      const showEach = `for (const item of (${call}).content) item.type === "image" ? image(item) : text(item.text)`;
+      const script = name === "get_edit_images" ? showEach : `text(${call})`;
       return { tool: find("exec"), input: script };
     }
     if (find("ToolSearch") && !wasLoading) {

@@ -19,6 +19,15 @@ const TOOLS =
 /** Keys that come sooner after a new screen are dropped, and an Enter right after text is taken for a paste. */
 const KEY_PAUSE_MS = 1000;
 
+/** Each agent, its flags for `redline setup`, and its arguments for a run with no terminal. */
+export const HEADLESS = [
+  // It cannot ask there, so it needs the allow rule that comes with the hook.
+  ["claude-code", ["--wake"], (prompt) => ["-p", prompt]],
+  ["codex", ["--wake"], (prompt) => ["exec", "--dangerously-bypass-hook-trust", prompt]],
+  ["gemini", [], (prompt) => ["-p", prompt, "--allowed-mcp-server-names", "made-refine"]],
+  ["opencode", [], (prompt) => ["run", prompt]],
+];
+
 export class User {
   #edits = 0;
 

@@ -137,6 +137,14 @@ test("with twelve projects the question is first, and the list keeps its room", 
   await popover.shows(/2 of 11/, ".screen-header");
   await popover.keys("Alt+Up");
   await popover.shows(/Which\?/, "main");
+
+  // The answered one goes to its project, and the list stays at its top.
+  await popover.fill("Reply", "This");
+  await popover.keys("Enter");
+  await popover.shows(/Waiting/, ".outcome");
+  await popover.keys("Escape");
+  await popover.hasSelected((await popover.rows())[0]);
+  assert.equal(await popover.evaluate(() => document.querySelector(".list").scrollTop), 0);
 });
 
 test("rows and details keep what matters of long, right-to-left and unusual edits", async (t) => {

@@ -200,6 +200,7 @@ test("the pill tells the truth about each turn of a conversation", async (t) => 
     await shows(page, "Not sent · Redline not running");
     await world.serve();
     await shows(page, "Not sent");
+    await pill(page).click();
     await overlay.sendEdit();
     await eventually(async () => assert.match(await pill(page).textContent(), /waiting/));
   });

@@ -68,6 +68,7 @@ const AGENTS: Record<AgentState, { waiting: string; resting: string; help: strin
 };
 
 const LINK = "This page has no project yet. Link it in Redline's menu, or with “redline link”.";
+const STUCK = "If asking again does not start the agent, paste the prompt to it.";
 const RESUME = "Edits wait for your review. Resume the project in Redline's menu, or with “redline resume”.";
 
 export function lookOf(page: PageState, now: number): Look {
@@ -117,7 +118,8 @@ export function failedSendLook(status: number, trouble: Look | undefined): Look 
 
 /** What holds up the work that waits. */
 function adviceOf({ counts, isLinked, isPaused, agent, prompt }: PageState): Pick<Look, "help" | "prompt"> {
-  if (!counts.waiting && !counts.held) return counts.stuck && agent !== "absent" ? { prompt } : {};
+  if (!counts.waiting && !counts.held)
+    return counts.stuck && agent !== "absent" ? { help: STUCK, prompt } : {};
   if (!isLinked) return { help: LINK };
   if (isPaused) return { help: RESUME };
   if (counts.working) return {};

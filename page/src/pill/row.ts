@@ -1,7 +1,7 @@
 // One annotation in the pill's review. It lasts across updates, and with it what the user has typed.
 
 import type { Actions } from "../client/actions";
-import type { Correction, PageRow, ShownMessage } from "../protocol";
+import type { Correction, PageRow, Row, ShownMessage } from "../protocol";
 import { box, button, changeLine, element, messageBox, sentence } from "./parts";
 import { ReplyField } from "./reply";
 
@@ -113,13 +113,12 @@ function factsOf({ row, messages, path, isFromClosedTab }: PageRow): HTMLElement
   ];
   if (elsewhere.some(Boolean)) facts.push(box("faint", elsewhere.filter(Boolean).join(" · ")));
   if (row.reason) facts.push(element("div", { className: "reason", dir: "auto" }, row.reason));
-  return [
-    ...facts,
-    ...currentMessages(messages, row.status === "pending" || row.status === "acknowledged").map(messageBox),
-  ];
+  return [...facts, ...currentMessages(messages, row).map(messageBox)];
 }
 
-/** Of a closed one, only what the agent has said last. */
-function currentMessages(messages: ShownMessage[], isOpen: boolean): ShownMessage[] {
-  return isOpen ? messages : messages.slice(messages.findLastIndex(({ author }) => author === "user") + 1);
+/** A question needs the whole conversation. Any other row has room only for the latest. */
+function currentMessages(messages: ShownMessage[], { state, status }: Row): ShownMessage[] {
+  if (state === "question") return messages;
+  if (status === "pending" || status === "acknowledged") return messages.slice(-1);
+  return messages.slice(messages.findLastIndex(({ author }) => author === "user") + 1);
 }

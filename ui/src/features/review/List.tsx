@@ -14,7 +14,7 @@ import { useIntents, type Handlers } from "../keys/useIntents";
 import { Swipeable } from "../swipe/Swipeable";
 import { watchSwipes, type Swipe } from "../swipe/watchSwipes";
 import { Heading } from "./Heading";
-import { lineOf, type Layout } from "./lines";
+import { isApart, lineOf, type Layout } from "./lines";
 import { hasMoved } from "./pointer";
 import { RowMenu } from "./RowMenu";
 import { RowView } from "./RowView";
@@ -51,12 +51,16 @@ export function List({
   useSteadyScroll(scroller, layout);
 
   // By id, so that arrivals cannot shift it. The place says which row takes over when that one has gone.
-  const [chosen, choose] = useState<{ id?: AnnotationId; place: number }>({ id: ids[0], place: 0 });
+  const [chosen, setChosen] = useState<{ id?: AnnotationId; place: number; isApart?: boolean }>({ place: 0 });
+  const choose = (id: AnnotationId | undefined, place: number): void =>
+    setChosen({ id, place, isApart: isApart(lineOf(layout, id)) });
   const chosenLine = lineOf(layout, chosen.id);
-  const place = chosenLine?.kind === "row" ? chosenLine.place : Math.min(chosen.place, ids.length - 1);
+  // One that has been dealt with gives way to the next that needs the user.
+  const isKept = chosenLine?.kind === "row" && (opened || chosenLine.isApart || !chosen.isApart);
+  const place = isKept ? chosenLine.place : Math.min(chosen.place, ids.length - 1);
   const selected = ids[place];
-  if (selected !== chosen.id) choose({ id: selected, place: Math.max(place, 0) });
-  else if (opened && opened !== selected && layout.indexOf.has(opened)) choose({ id: opened, place });
+  if (selected !== chosen.id) choose(selected, Math.max(place, 0));
+  else if (opened && opened !== selected && layout.indexOf.has(opened)) choose(opened, place);
   const selectedIndex = layout.indexOf.get(selected ?? "");
 
   const virtualizer = useVirtualizer({
@@ -95,7 +99,7 @@ export function List({
 
   function moveTo(wanted: number): void {
     const next = Math.max(0, Math.min(wanted, ids.length - 1));
-    choose({ id: ids[next], place: next });
+    choose(ids[next], next);
     virtualizer.scrollToIndex(next === 0 ? 0 : (layout.indexOf.get(ids[next] ?? "") ?? 0));
     scroller.current?.focus();
   }
@@ -116,14 +120,14 @@ export function List({
         void sendAway(id, -1, rows.get(id));
         const stays = (other: AnnotationId): boolean =>
           other !== id && !leaving.some((row) => row.id === other);
-        choose({ id: ids.slice(place).find(stays) ?? ids.findLast(stays), place });
+        choose(ids.slice(place).find(stays) ?? ids.findLast(stays), place);
       },
     };
   }
   useIntents(selected && !opened ? keysFor(selected) : {});
 
   function hover(event: PointerEvent, id: AnnotationId, place: number): void {
-    if (hasMoved(event) && !swipe && !menu && id !== selected) choose({ id, place });
+    if (hasMoved(event) && !swipe && !menu && id !== selected) choose(id, place);
   }
 
   return (

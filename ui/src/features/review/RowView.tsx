@@ -42,7 +42,6 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
     age(createdAt, useNow(), "long"),
     project,
   ];
-  const aside = showsProject ? project : component;
   return (
     <div
       id={id}
@@ -61,9 +60,7 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
           <strong className="one-line" dir="auto" title={reveal(label)}>
             {reveal(label)}
           </strong>
-          <span className="aside small grow" data-kept={showsProject || undefined}>
-            {aside !== label && <span>{reveal(aside)}</span>}
-          </span>
+          <span className="aside small grow">{component !== label && <span>{reveal(component)}</span>}</span>
           {row.state !== "waiting" && <StatusTag row={row} />}
         </div>
         <div className="across">
@@ -73,7 +70,11 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
               <PencilLine size={10} /> Draft
             </span>
           )}
-          <Age of={createdAt} />
+          {showsProject ? (
+            <span className="row-project small one-line">{reveal(project)}</span>
+          ) : (
+            <Age of={createdAt} />
+          )}
         </div>
         {isTall && <Outcome row={row} />}
       </div>

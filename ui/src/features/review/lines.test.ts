@@ -37,6 +37,11 @@ test("a line shifts by what arrives above it, and not by what arrives below or b
   expect(rows.map(({ top }) => shiftAt(top, before, after))).toEqual([0, rows[0]?.height, 0]);
 });
 
+test("the list does not follow a row that no longer needs the user", () => {
+  const before = layOut(open({ shop: { s1: ["a", "b"] } }, [{ id: "c", project: { id: "shop" } }]));
+  expect(shiftAt(before.lines[1].top, before, layOut(open({ shop: { s1: ["a", "b", "c"] } })))).toBe(0);
+});
+
 test("groups keep their order, and new ones go last", () => {
   const shown = outline({ shop: { s1: [], s2: [] }, blog: { s3: [] } });
   const newestFirst = outline({ docs: { s5: [] }, blog: { s3: [] }, shop: { s4: [], s2: [], s1: [] } });

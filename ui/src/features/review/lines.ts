@@ -79,10 +79,15 @@ export function lineOf(layout: Layout, key: string | undefined): Line | undefine
   return layout.lines[layout.indexOf.get(key ?? "") ?? -1];
 }
 
-/** How far the line that was at `y` has moved. Zero if it has gone. */
+export function isApart(line: Line | undefined): boolean {
+  return line?.kind === "row" && line.isApart;
+}
+
+/** How far the line that was at `y` has moved. Zero if it has gone, or has joined or left what needs the user. */
 export function shiftAt(y: number, before: Layout, after: Layout): number {
   const line = before.lines.find(({ top, height }) => y >= top && y < top + height);
-  return line ? (lineOf(after, line.key) ?? line).top - line.top : 0;
+  const now = lineOf(after, line?.key);
+  return line && now && isApart(line) === isApart(now) ? now.top - line.top : 0;
 }
 
 /** The groups that were shown keep their order while the window is open, and new ones go last. */
