@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use objc2_foundation::{NSActivityOptions, NSProcessInfo};
 use tauri::window::{Effect, EffectState, EffectsBuilder};
 use tauri::{ActivationPolicy, App, AppHandle, Builder, Context, WebviewWindow, Wry};
-use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelLevel, StyleMask, WebviewWindowExt};
+use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelHandle, PanelLevel, StyleMask, WebviewWindowExt};
 
 /// The same as `--radius-panel` in the popover's styles.
 const CORNER_RADIUS: f64 = 12.0;
@@ -56,8 +56,18 @@ pub fn is_button_down() -> bool {
     tauri_nspanel::objc2_app_kit::NSEvent::pressedMouseButtons() & 1 != 0
 }
 
+fn panel_of(window: &WebviewWindow) -> Result<PanelHandle<Wry>> {
+    window.get_webview_panel(window.label()).map_err(|_| anyhow!("the window is no panel"))
+}
+
+/// At zero, macOS would count it as covered, and WebKit would not draw.
+pub fn set_invisible(window: &WebviewWindow, is_invisible: bool) -> Result<()> {
+    panel_of(window)?.set_alpha_value(if is_invisible { 0.01 } else { 1.0 });
+    Ok(())
+}
+
 pub fn present(window: &WebviewWindow) -> Result<()> {
-    let panel = window.get_webview_panel(window.label()).map_err(|_| anyhow!("the window is no panel"))?;
+    let panel = panel_of(window)?;
     // The panel's own `show_and_make_key` would take the keys away from the web view.
     panel.show();
     panel.make_key_window();

@@ -83,6 +83,26 @@ test("a watch that is cancelled as its answer leaves has taken nothing", async (
   await eventually(async () => assert.deepEqual(await take(), [id]));
 });
 
+for (const name of ["opencode", "unknown"]) {
+  test(`the ${name} client, which cancels each call after its answer, keeps what it was given`, async (t) => {
+    const { world, root, page, show } = await shop(t);
+    const agent = await connectAgent(world, root, { name });
+    async function callAndCancel(tool, input) {
+      const step = new AbortController();
+      const { structuredContent } = await agent.callTool(tool, input, { signal: step.signal });
+      step.abort();
+      return structuredContent;
+    }
+    if (name === "unknown") await callAndCancel("list_projects");
+    const id = await page.send("edit", edit());
+    await world.json(["reply", id, "Wider still"]);
+    assert.deepEqual(idsOf(await callAndCancel("watch_edits", TAKE)), [id]);
+    assert.deepEqual(idsOf(await callAndCancel("watch_edits", { claim: true, timeoutSeconds: 0.3 })), []);
+    assert.equal((await show(id)).status, "acknowledged");
+    assert.equal((await callAndCancel("resolve_edit", { id })).ok, true);
+  });
+}
+
 test("what does not fit an answer is counted, and wakes the agent again", async (t) => {
   const { page, agent, wakes, sleeps } = await shop(t);
   let left = 60;

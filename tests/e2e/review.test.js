@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { sendDeletion } from "../corpus/deletion.js";
 import { applyFive, mendButton, sendSix } from "../support/batch.js";
 import { launchBrowser, Overlay } from "../support/overlay.js";
 import { assertHasMockUp, hasPictures, mockUp } from "../support/pictures.js";
@@ -96,6 +97,18 @@ test("of six edits one fails, stays in view, is asked again and matches", async 
       shop.rewrite(...change);
       assert.equal((await shop.resolve(undo.id)).verdict, "matched");
     }
+  });
+
+  await t.test("a deletion is undone", async () => {
+    const id = await sendDeletion(page.locator("#shop"), root);
+    await shop.claim(id);
+    shop.rewrite(HERO, /<Button .*/, "{null}");
+    assert.equal((await shop.resolve(id)).verdict, "matched");
+    const undo = await world.json(["undo", id], { cwd: root });
+    assert.match(await shop.claim(undo.id), /back/);
+    assert.equal((await shop.resolve(undo.id)).verdict, "not_found");
+    shop.rewrite(HERO, "{null}", '<Button id="shop" label="Find your plant" />');
+    assert.equal((await shop.resolve(undo.id)).verdict, "matched");
   });
 });
 

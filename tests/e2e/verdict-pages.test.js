@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { launchBrowser, launchWindow, Overlay } from "../support/overlay.js";
 import { openPage } from "../support/page.js";
+import { hasPictures } from "../support/pictures.js";
 import { BUTTON, sendPadding, startShop, styleOf } from "../support/shop.js";
 import { CHECKOUT, eventually, printed, rewrite, World } from "../support/world.js";
 
@@ -35,6 +36,7 @@ for (const [name, headers] of [
     await page.goto(shop.url);
     const id = await sendPadding(await Overlay.on(page), 32);
     await shop.claim(id);
+    await hasPictures(shop.agent, id, ["before", "asked"]);
     await browser.close();
 
     const countOf = async (state) => (await tabs.titles()).filter((title) => title === state).length;
@@ -50,6 +52,7 @@ for (const [name, headers] of [
     assert.deepEqual((await shop.resolve(id)).missing, ["padding-inline: asked 32px, renders 20px"]);
     shop.rewrite(BUTTON, "px-5", "px-8");
     assert.equal((await shop.resolve(id)).verdict, "matched");
+    await hasPictures(shop.agent, id, ["before", "asked", "after"]);
   });
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use redline_ipc::{AgentGreeting, Greeting};
+use redline_ipc::{AgentGreeting, Greeting, REFUSED_BY_ENTRYPOINT};
 
 use crate::json::Splices;
 use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
@@ -183,7 +183,8 @@ impl Session {
 
 fn cancellation(request: &Request) -> Vec<u8> {
     let id = Message::parse(&request.line).and_then(|message| message.id).map_or("null", |id| id.text());
-    format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{CANCELLED}\",\"params\":{{\"requestId\":{id}}}}}\n").into()
+    let params = format!("{{\"requestId\":{id},\"reason\":\"{REFUSED_BY_ENTRYPOINT}\"}}");
+    format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{CANCELLED}\",\"params\":{params}}}\n").into()
 }
 
 fn own_timeout(request: &Message<'_>) -> Option<Duration> {

@@ -49,6 +49,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         setup::install_command_line,
         shell::subscribe,
         shell::ready,
+        shell::painted,
         shell::resize,
         shell::hide,
         shell::quit,

@@ -36,6 +36,11 @@ pub fn ready(app: AppHandle) {
 }
 
 #[tauri::command]
+pub fn painted(app: AppHandle) {
+    popover::page_painted(&app);
+}
+
+#[tauri::command]
 pub fn resize(window: WebviewWindow, height: f64) -> Answer {
     Ok(popover::resize(&window, height)?)
 }

@@ -60,7 +60,7 @@ pub struct Popover(Mutex<State>);
 struct State {
     /// `None` until the page has loaded.
     page: Option<Channel<Signal>>,
-    /// The page has drawn its first view whole.
+    /// The page has all of its first view.
     is_ready: bool,
     /// `None` while it is hidden.
     view: Option<View>,
@@ -136,12 +136,16 @@ pub fn page_loaded(app: &AppHandle, page: Channel<Signal>) {
     on_main_thread(app, present);
 }
 
-/// The window stays hidden until its page has come this far, so that it is painted once.
+/// A hidden web view draws nothing, so the window is now shown, but is still invisible.
 pub fn page_ready(app: &AppHandle) {
     on_main_thread(app, |app| {
         with_state(app, |state| state.is_ready = true);
         focus_if_shown(app)
     });
+}
+
+pub fn page_painted(app: &AppHandle) {
+    on_main_thread(app, |app| window::set_invisible(&window::get_or_create(app)?, false));
 }
 
 pub fn set_takes_drops(app: &AppHandle, wanted: bool) {

@@ -35,6 +35,7 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
         .build()?;
     #[cfg(target_os = "macos")]
     crate::macos::make_panel(&window)?;
+    set_invisible(&window, true)?;
     let app = app.clone();
     window.on_window_event(move |event| match event {
         WindowEvent::Focused(false) => super::blurred(&app),
@@ -63,7 +64,7 @@ pub(super) fn hang(window: &WebviewWindow) -> Result<f64> {
 }
 
 #[cfg(target_os = "macos")]
-pub(super) use crate::macos::present as focus;
+pub(super) use crate::macos::{present as focus, set_invisible};
 
 #[cfg(target_os = "linux")]
 pub(super) fn focus(window: &WebviewWindow) -> Result<()> {
@@ -71,6 +72,18 @@ pub(super) fn focus(window: &WebviewWindow) -> Result<()> {
     // Showing is queued, and a window that is not shown yet ignores the focus.
     let window = window.clone();
     gtk::glib::idle_add_local_once(move || drop(window.set_focus()));
+    Ok(())
+}
+
+/// Opacity needs a compositor and a shape needs X11, so it sets both. With no pixel at all, GTK would not draw.
+#[cfg(target_os = "linux")]
+pub(super) fn set_invisible(window: &WebviewWindow, is_invisible: bool) -> Result<()> {
+    use gtk::cairo::{RectangleInt, Region};
+    use gtk::prelude::WidgetExt;
+
+    let (window, pixel) = (window.gtk_window()?, Region::create_rectangle(&RectangleInt::new(0, 0, 1, 1)));
+    window.shape_combine_region(is_invisible.then_some(&pixel));
+    window.set_opacity(if is_invisible { 0.01 } else { 1.0 });
     Ok(())
 }
 

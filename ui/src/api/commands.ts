@@ -61,6 +61,7 @@ export const api = {
   pickListener: command<{ project: ProjectId; id: string | null }>("pick_listener"),
   copyPrompt: command("copy_prompt"),
   ready: command("ready"),
+  painted: command("painted"),
   resize: command<{ height: number }>("resize"),
   hide: command("hide"),
   quit: command("quit"),

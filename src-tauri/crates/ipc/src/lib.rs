@@ -22,3 +22,6 @@ pub use locks::{Holder, is_held, launch_turn};
 pub use quit::{forget_quit, has_quit, note_quit};
 pub use save::{follow_links, save, save_program};
 pub use waiting::{DELIVERED, WaitGreeting, WaitNews};
+
+/// The `reason` with which the entrypoint cancels a call that it has answered in the broker's place.
+pub const REFUSED_BY_ENTRYPOINT: &str = "redline-mcp has refused it";

@@ -1,6 +1,7 @@
 //! The MCP server: one for each connected entrypoint, in either protocol era.
 
 mod arguments;
+mod cancellations;
 mod catalog;
 mod directions;
 mod lines;
@@ -15,6 +16,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use cancellations::Answers;
 use catalog::ToolName;
 pub use directions::leave_directions;
 use parking_lot::Mutex;
@@ -61,6 +63,7 @@ pub(crate) async fn serve(
         input_closed,
         stopping: CancellationToken::new(),
         waited_ms: greeting.waited_ms.into(),
+        answers: Mutex::default(),
     });
     tracing::info!(pid = greeting.pid, "agent connected");
 
@@ -87,6 +90,7 @@ struct Handler {
     input_closed: CancellationToken,
     stopping: CancellationToken,
     waited_ms: Mutex<BTreeMap<String, u64>>,
+    answers: Mutex<Answers>,
 }
 
 fn server_config() -> ServerConfig {
@@ -121,8 +125,9 @@ impl ServerHandler for Handler {
 
     /// The answer may have been on its way already, and the client drops it.
     async fn on_cancelled(&self, cancelled: CancelledNotificationParam, _: NotificationContext<RoleServer>) {
-        if let Some(call) = cancelled.request_id {
-            self.take_back(call.to_string()).await;
+        let Some(call) = cancelled.request_id.map(|call| call.to_string()) else { return };
+        if self.answers.lock().cancel(&call, cancelled.reason.as_deref(), &self.agent.name()) {
+            self.take_back(call).await;
         }
     }
 
@@ -201,6 +206,8 @@ impl ServerHandler for Handler {
         }
         if matches!(outcome, Err(Stop::Cancelled(_))) {
             self.take_back(context.id.to_string()).await;
+        } else {
+            self.answers.lock().add(context.id.to_string());
         }
         tracing::debug!(?tool, ok = outcome.is_ok(), "tool call");
         // No `structuredContent`: some clients would check it against the output schema.
