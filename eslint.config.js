@@ -18,7 +18,7 @@ export default defineConfig(
   {
     files: [
       "tests/app/*.js",
-      "tests/e2e/{indicator,verdict*}.test.js",
+      "tests/e2e/{indicator,pictures,review,verdict*}.test.js",
       "tests/support/shop.js",
       "tests/support/popover.js",
     ],
