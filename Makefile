@@ -8,6 +8,8 @@ CARGO := env cargo
 # With no display, only the programs that need no WebKit are built and run.
 HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
 PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
+IS_LINUX := $(filter Linux,$(shell uname))
+NODE_TEST := node --test --test-concurrency=2 --test-timeout=900000 --test-reporter=spec
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
 .PHONY: run demo build build-headless bundle test test-slow test-agents corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
@@ -36,9 +38,8 @@ test: node_modules page/node_modules tests/node_modules tests/corpus/apps/vite/n
 	$(CARGO) test --workspace --all-targets --locked --config 'target."cfg(unix)".runner="scripts/time-limit"'
 	cd page && npm test
 	cd ui && npm test
-	cd tests && npm test
-	cd tests && npm run test:corpus
-	[ "$$(uname)" != Linux ] || (cd tests && npm run test:app)
+	cd tests && $(NODE_TEST) e2e/*.test.js corpus/quick.test.js $(if $(IS_LINUX),app/*.test.js)
+	$(if $(IS_LINUX),cd tests && $(NODE_TEST) bundle/deb.test.js)
 
 # A new Next.js app, and `cargo install` of the last commit.
 test-slow: tests/node_modules ui/dist

@@ -7,7 +7,7 @@ import { changeSource, connectAgent, idsOf } from "../support/agent.js";
 import { Desktop } from "../support/desktop.js";
 import { edit, pageIn } from "../support/page.js";
 import { Popover, withApp, withEdits } from "../support/popover.js";
-import { APP, CHECKOUT, eventually, stop, World } from "../support/world.js";
+import { APP, eventually, stop, World } from "../support/world.js";
 
 test("the tray shows the count and the state", async (t) => {
   const { world, root, desktop, agent, ids } = await withEdits(t, 2);
@@ -149,26 +149,4 @@ test("with no display, the app says what to run", async (t) => {
   const { code, stderr } = await World.stopped(t).run(APP, [], { env: { REDLINE_PORT: "0" } });
   assert.equal(code, 1);
   assert.match(stderr, /cannot open a display; where there is none, run `redline serve`/);
-});
-
-test("the programs in the .deb do the main job", async (t) => {
-  const world = World.stopped(t);
-  const desktop = await Desktop.start(world);
-  // A build step, which needs the toolchain in the real home folder.
-  const bundled = await world.run("scripts/bundle", ["--debug"], { cwd: CHECKOUT, env: process.env });
-  assert.equal(bundled.code, 0, bundled.stderr);
-  const [, deb] = bundled.stderr.match(/bundle at:\s+(\S+\.deb)/);
-  const installed = world.folder("installed");
-  assert.equal((await world.run("dpkg-deb", ["--extract", deb, installed])).code, 0);
-
-  const popover = await Popover.launch(world, { program: join(installed, "usr/bin/redline-app") });
-  const root = world.project("shop");
-  const id = await (await pageIn(world, root)).send("edit", edit());
-  await popover.hasRows([id]);
-  await popover.press("Copy MCP config");
-  await popover.shows(/Copied/);
-  const agent = await connectAgent(world, root, JSON.parse(desktop.clipboard()).mcpServers["made-refine"]);
-  assert.deepEqual(idsOf(await agent.call("get_pending_edits")), [id]);
-  const listed = await world.run(join(installed, "usr/bin/redline"), ["list"], { cwd: root });
-  assert.match(listed.stdout, new RegExp(id));
 });

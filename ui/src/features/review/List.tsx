@@ -52,15 +52,17 @@ export function List({
 
   // By id, so that arrivals cannot shift it. The place says which row takes over when that one has gone.
   const [chosen, setChosen] = useState<{ id?: AnnotationId; place: number; isApart?: boolean }>({ place: 0 });
-  const choose = (id: AnnotationId | undefined, place: number): void =>
-    setChosen({ id, place, isApart: isApart(lineOf(layout, id)) });
+  function choose(id: AnnotationId | undefined): void {
+    const line = lineOf(layout, id);
+    setChosen({ id, place: line?.kind === "row" ? line.place : 0, isApart: isApart(line) });
+  }
   const chosenLine = lineOf(layout, chosen.id);
   // One that has been dealt with gives way to the next that needs the user.
   const isKept = chosenLine?.kind === "row" && (opened || chosenLine.isApart || !chosen.isApart);
   const place = isKept ? chosenLine.place : Math.min(chosen.place, ids.length - 1);
   const selected = ids[place];
-  if (selected !== chosen.id) choose(selected, Math.max(place, 0));
-  else if (opened && opened !== selected && layout.indexOf.has(opened)) choose(opened, place);
+  if (selected !== chosen.id) choose(selected);
+  else if (opened && opened !== selected && layout.indexOf.has(opened)) choose(opened);
   const selectedIndex = layout.indexOf.get(selected ?? "");
 
   const virtualizer = useVirtualizer({
@@ -99,7 +101,7 @@ export function List({
 
   function moveTo(wanted: number): void {
     const next = Math.max(0, Math.min(wanted, ids.length - 1));
-    choose(ids[next], next);
+    choose(ids[next]);
     virtualizer.scrollToIndex(next === 0 ? 0 : (layout.indexOf.get(ids[next] ?? "") ?? 0));
     scroller.current?.focus();
   }
@@ -120,14 +122,14 @@ export function List({
         void sendAway(id, -1, rows.get(id));
         const stays = (other: AnnotationId): boolean =>
           other !== id && !leaving.some((row) => row.id === other);
-        choose(ids.slice(place).find(stays) ?? ids.findLast(stays), place);
+        choose(ids.slice(place).find(stays) ?? ids.findLast(stays));
       },
     };
   }
   useIntents(selected && !opened ? keysFor(selected) : {});
 
-  function hover(event: PointerEvent, id: AnnotationId, place: number): void {
-    if (hasMoved(event) && !swipe && !menu && id !== selected) choose(id, place);
+  function hover(event: PointerEvent, id: AnnotationId): void {
+    if (hasMoved(event) && !swipe && !menu && id !== selected) choose(id);
   }
 
   return (
@@ -171,7 +173,7 @@ export function List({
                 className="line"
                 role={line.kind === "project" || line.kind === "needsYou" ? "row" : undefined}
                 style={{ height, transform: `translateY(${top}px)` }}
-                onPointerMove={(event) => line.kind === "row" && hover(event, id, line.place)}
+                onPointerMove={(event) => line.kind === "row" && hover(event, id)}
                 // On macOS, a Control-click is a click too.
                 onClick={() => row && !menu && onOpen(id)}
                 onContextMenu={({ clientX: x, clientY: y }) => row && setMenu({ id, x, y })}
