@@ -17,13 +17,24 @@ function bundle(entry, options) {
   return buildSync({ ...common, entryPoints: [entry], ...options }).outputFiles[0].text;
 }
 
+/** A formatter leaves the next statement alone, so each plugin is as few statements as can be. */
+const KEEP = "// prettier-ignore\n";
+const IMPORT = /^import .* from "node:\w+";\n/gm;
+
+/** @type {(code: string) => string} */
+function asModule(code) {
+  const imports = code.match(IMPORT) ?? [];
+  const body = code.replace(IMPORT, "").replace(/^export \{[^]*/m, "return addRedline(config);\n");
+  return `${imports.map((line) => KEEP + line).join("")}\n${KEEP}export function withRedline(config) {\n${body}}\n`;
+}
+
 /** @returns {Record<string, string>} The text of each asset, by its path. */
 export function buildAssets() {
   const forPage = { format: "iife", minify: true };
   const licence = ["culori", "modern-screenshot"]
     .map((name) => `/*! Includes ${name}.\n${read(`node_modules/${name}/LICENSE`).trim()}\n*/`)
     .join("\n");
-  // Users have these in their repositories, so they stay readable.
+  // Users have the plugins in their repositories, so they stay readable.
   const connect = bundle("src/plugins/connect.ts", { format: "iife" }).trim();
   if (/`|\$\{/.test(connect))
     throw new Error("connect.ts is put into a template string, so it can hold none.");
@@ -36,8 +47,8 @@ export function buildAssets() {
   const assets = {
     "server/assets/client.js": bundle("src/client.ts", forPage),
     "server/assets/measure.js": bundle("src/measure.ts", { ...forPage, banner: { js: licence } }),
-    "setup/assets/vite.mjs": bundle("src/plugins/vite.ts", { ...forPlugin, format: "esm" }),
-    "setup/assets/next.cjs": bundle("src/plugins/next.ts", { ...forPlugin, format: "cjs" }),
+    "setup/assets/vite.mjs": asModule(bundle("src/plugins/vite.ts", { ...forPlugin, format: "esm" })),
+    "setup/assets/next.cjs": `${KEEP}{\n${bundle("src/plugins/next.ts", { ...forPlugin, format: "cjs" })}}\n`,
     "setup/assets/vite.d.mts": read("src/plugins/generated.d.mts"),
   };
   return Object.fromEntries(Object.entries(assets).map(([name, text]) => [join(CRATES, name), text]));

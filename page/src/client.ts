@@ -10,13 +10,16 @@ import { onPageChange } from "./client/page-changes";
 import { watchShownPasswords } from "./client/passwords";
 import { Reporter } from "./client/report";
 import { TaskLoader } from "./client/task-loader";
+import { shieldDialogs } from "./dialogs/shield";
+import { stayAboveModals } from "./dialogs/top-layer";
 import { FRAME_NAME } from "./globals";
 import { overlayConfig, randomId } from "./overlay-config";
 import { Pill } from "./pill/view";
 
 function start(script: HTMLScriptElement): void {
   window.__REDLINE__ = { shownPasswords: watchShownPasswords() };
-  const { origin } = new URL(script.src);
+  // Behind an https dev server, it has a path too.
+  const origin = script.src.replace(/\/v1\/client\.js.*/, "");
   const config = overlayConfig();
   config.bootstrapUrl ??= origin;
 
@@ -32,6 +35,8 @@ function start(script: HTMLScriptElement): void {
     onTrouble: (isRunning) => pill.showTrouble(isRunning),
   });
 
+  shieldDialogs();
+  stayAboveModals();
   watchSends(origin, (status) => pill.showSend(status));
   onPageChange(() => {
     pill.followPage();

@@ -54,5 +54,9 @@ declare global {
     __REACT_DEVTOOLS_GLOBAL_HOOK__?: { renderers?: unknown };
     __REDLINE__?: { startTasks?: StartTasks; shownPasswords?: WeakSet<Node> };
     __REDLINE_ERRORS__?: LoggedError[];
+    /** It has a `root` while the overlay is Redline's, and not the app's own. */
+    __REDLINE_OVERLAY__?: { root?: Element };
+    /** By a React element's props: the `file:line:column` at which it is written. */
+    __REDLINE_USES__?: WeakMap<object, string>;
   }
 }

@@ -18,7 +18,7 @@ function startTasks(client: Client): Tasks {
 
   function pin(edit: Edit, wantsPictures: boolean): void {
     const pinned = pinEdit(edit, client.history, previews);
-    const answer: PinAnswer = { id: edit.id, pin: pinned?.pin ?? null };
+    const answer: PinAnswer = { id: edit.id, pin: pinned?.pin ?? null, trail: pinned?.trail };
     // An edit with no pin is still checked, by its selector.
     client.post("pin", answer).catch(() => {});
     if (!pinned || !wantsPictures) return;

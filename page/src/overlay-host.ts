@@ -1,7 +1,7 @@
-const HOST = "[data-direct-edit-host]";
+export const OVERLAY_HOST = "[data-direct-edit-host]";
 
 export function overlayHost(page: Document = document): Element | null {
-  return page.querySelector(HOST);
+  return page.querySelector(OVERLAY_HOST);
 }
 
 /** The overlay's parts of that name, such as `panel`. */
@@ -9,6 +9,7 @@ export function overlayParts(name: string): Element[] {
   return [...(overlayHost()?.shadowRoot?.querySelectorAll(`[data-direct-edit=${name}]`) ?? [])];
 }
 
-export function isInOverlay(event: Event): boolean {
-  return event.target instanceof Element && event.target.matches(`${HOST}, [data-direct-edit]`);
+/** The pill counts as part of it. */
+export function isInOverlay({ target }: Pick<Event, "target">): boolean {
+  return target instanceof Element && target.matches(`${OVERLAY_HOST}, [data-direct-edit]`);
 }

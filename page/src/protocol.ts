@@ -72,6 +72,8 @@ styles: Array<[string, string]>, text: TextChange | null, destination: Destinati
 
 export type Finding = { "is": "measured", readings: Array<Reading>, alsoChanged: number, alikeUnchanged: number, } | { "is": "lost" } | { "is": "broken" } | { "is": "unable", obstacle: Obstacle, };
 
+export type Location = { file: string, line?: number, column?: number, };
+
 export type Locator = { tag: string, 
 /**
  * Attributes that name it, such as `id` and `href`.
@@ -190,7 +192,7 @@ export type PinAnswer = { id: AnnotationId,
 /**
  * `None` if the page does not have the element.
  */
-pin: Pin | null, };
+pin: Pin | null, trail?: Trail, };
 
 export type ProjectId = string;
 
@@ -283,6 +285,28 @@ export type Time = string;
 export type Tone = "question" | "bad" | "warning" | "busy" | "plain" | "good";
 
 export type Topic = "comment" | "deletion" | "move" | "text" | "style" | "selection";
+
+export type Trail = { mark: Location | null, 
+/**
+ * Where the components that made the element are used, innermost first.
+ */
+uses: Array<Location>, 
+/**
+ * The marks of its ancestors, the nearest first.
+ */
+around: Array<Location>, 
+/**
+ * The names of the server's components that made it, which the overlay does not see.
+ */
+serverComponents: Array<string>, 
+/**
+ * How many elements of the page come from the same line.
+ */
+instances: number | null, language: string, 
+/**
+ * Some of the page's other texts, which show its language.
+ */
+texts: Array<string>, };
 
 export type Viewport = { width: number, height: number, };
 

@@ -1,6 +1,7 @@
 // Receives Redline's messages, also in a hidden tab, since that is where most checks are made.
 
 import type { PageMessage } from "../protocol";
+import { PROXY_PATH } from "../proxy-path";
 import type { Api } from "./api";
 
 const RETRY_MS = [300, 1000, 2000, 4000];
@@ -78,6 +79,8 @@ export class Connection {
   /** Ends when the socket does, and says whether it ever opened. */
   #readSocket(token: string, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
+    // A dev server passes on requests, and would leave a socket hanging.
+    if (this.api.origin.endsWith(PROXY_PATH)) return Promise.resolve(false);
     const query = new URLSearchParams({ page: this.pageId, token });
     let socket: WebSocket;
     try {

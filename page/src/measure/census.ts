@@ -2,8 +2,8 @@
 
 import { hash } from "../hash";
 import { isVisible, type Outline, squeeze } from "../pin/outline";
-import { fileOf, markOf } from "../pin/signs";
 import type { Edit, Pin } from "../protocol";
+import { fileOf, markOf } from "../trail/use";
 import { displayStyle, hasStyle, wantedStyles } from "./styles";
 
 type Census = Pin["census"];

@@ -6,10 +6,10 @@ import { cachedFiles } from "../frame/cache";
 import { sleep } from "../frame/clock";
 import { Frame } from "../frame/frame";
 import { mediaLists } from "../frame/scheme";
-import { overlayHost } from "../overlay-host";
 import { Outline } from "../pin/outline";
 import { UNNAMED_BOUNDARY_ERROR } from "../preview/react";
 import type { Scene } from "../protocol";
+import { hasStarted } from "../started";
 import { buildErrors, errorKey, isFailure, shownErrors } from "./errors";
 import { type Look, lookOf } from "./look";
 import { isAllMet, read, type Sight, type Subject } from "./reading";
@@ -86,9 +86,8 @@ async function settle(
     const hasRested = isLoading
       ? heldMs >= needed + LOADING_MS
       : quietMs >= needed || heldMs >= needed + RESTLESS_MS;
-    // A page from a server shows its markup before its scripts have run. The overlay appears when they have.
-    const hasStarted = !overlayHost() || overlayHost(page) || glances.every(({ errors }) => errors.failure);
-    if (hasRested && (hasStarted || Date.now() - startedAt > START_TIMEOUT_MS)) {
+    const isRunning = hasStarted(page) || glances.every(({ errors }) => errors.failure);
+    if (hasRested && (isRunning || Date.now() - startedAt > START_TIMEOUT_MS)) {
       const isElsewhere = page.location.pathname !== scene.page.path;
       const looks = glances.map(({ subject, sight, errors }) => {
         if (isElsewhere) return lookOf({ is: "notShown" }, outline, errors);

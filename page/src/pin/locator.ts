@@ -1,8 +1,9 @@
 // Describes an element, and finds it again in another load of the page or after its code has changed.
 
 import type { Locator } from "../protocol";
+import { fileOf } from "../trail/use";
 import { isVisible, type Outline } from "./outline";
-import { fileOf, fit, hasSamePath, isTwin, type Signs, signsOf, stateOf } from "./signs";
+import { fit, hasSamePath, isTwin, type Signs, signsOf, stateOf } from "./signs";
 
 export type Found = HTMLElement | "gone" | "ambiguous";
 

@@ -2,6 +2,7 @@ const FOREIGN =
   "script, style, template, noscript, [data-direct-edit], nextjs-portal, next-route-announcer, vite-error-overlay";
 const TEXT_CHARS = 160;
 const CONTEXT_CHARS = 60;
+const SAMPLE_TEXTS = 24;
 
 /** A page's elements and texts in order, read once. It holds until the page changes. */
 export class Outline {
@@ -39,6 +40,14 @@ export class Outline {
     return [heading, this.#texts[start - 1], this.#texts[end]].map((text) =>
       (text ?? "").slice(0, CONTEXT_CHARS),
     );
+  }
+
+  /** Some of the page's other phrases. */
+  sampleTexts(element: Element): string[] {
+    const [start, end] = this.#range(element);
+    const others = new Set(this.#texts.filter((_, at) => at < start || at >= end));
+    const phrases = [...others].filter((text) => text.length <= CONTEXT_CHARS && /\p{L}{3}/u.test(text));
+    return phrases.slice(0, SAMPLE_TEXTS);
   }
 
   hasContext(words: string): boolean {

@@ -9,7 +9,8 @@ import { labelOf, plainText } from "../measure/text";
 import { overlayEditOf } from "../preview/overlay";
 import type { Previews } from "../preview/previews";
 import { reactPlace } from "../preview/react";
-import type { Edit, Locator, Neighbours, Pin } from "../protocol";
+import type { Edit, Locator, Neighbours, Pin, Trail } from "../protocol";
+import { trailOf } from "../trail/trail";
 import { findDestination, findElement, type Surroundings } from "./find";
 import { describe } from "./locator";
 import { Outline, squeeze } from "./outline";
@@ -20,6 +21,7 @@ const VALUE_CHARS = 200;
 
 export interface Pinned {
   pin: Pin;
+  trail: Trail;
   element: HTMLElement;
   /** Where a moved element stood. */
   former: Surroundings;
@@ -64,7 +66,7 @@ export function pinEdit(edit: Edit, history: PageHistory, previews: Previews): P
     errors: errors.map(errorKey),
     knowsAllErrors: history.isComplete && load?.name === location.href,
   }));
-  return { pin, element, former };
+  return { pin, trail: trailOf(element, outline), element, former };
 }
 
 /** While the preview shows the move, only React still knows. */

@@ -1,6 +1,7 @@
 // The signs by which an element is known, and how well another element fits them.
 
 import type { Locator } from "../protocol";
+import { fileOf, markOf } from "../trail/use";
 import type { Outline } from "./outline";
 
 export type Signs = Pick<Locator, "tag" | "names" | "mark" | "classes" | "texts" | "context" | "path">;
@@ -38,20 +39,12 @@ export function signsOf(element: Element, outline: Outline): Signs {
   return {
     tag: element.localName,
     names: namesOf(element),
-    mark: markOf(element),
+    mark: markOf(element).slice(-STRING_CHARS),
     classes: [...element.classList].slice(0, MAX_CLASSES).map((name) => name.slice(0, STRING_CHARS)),
     texts: [outline.text(element)],
     context: outline.context(element),
     path: outline.path(element),
   };
-}
-
-export function markOf(element: Element): string {
-  return (element.getAttribute("data-direct-edit-source") ?? "").slice(-STRING_CHARS);
-}
-
-export function fileOf(mark: string): string {
-  return mark.replace(/:\d+:\d+$/, "");
 }
 
 /** The attributes that say whether it and its ancestors are selected, open or checked. */

@@ -1,13 +1,19 @@
-// Becomes `redline.dev.cjs` in a Next.js app. It is a loader, which Next.js loads with `require`.
+// Becomes `redline.dev.cjs` in a Next.js app. It is also a loader, which Next.js loads with `require`.
 
 /* eslint-disable @typescript-eslint/no-require-imports -- The app's own Next.js is loaded, and only on use. */
 
-import { markSources } from "./marks";
+import { subscribe } from "node:diagnostics_channel";
+import type { Server } from "node:http";
+import { dirname, relative } from "node:path";
+import { jsxElements, markJsx, mayHaveJsx } from "./marks/jsx";
+import { MARK, Marker } from "./marks/tags";
+import { findOverlay } from "./packages";
 import { pageScript } from "./page-script";
+import { forward } from "./proxy";
 
 interface Loader {
   loader: string;
-  options: { append?: string };
+  options: { connects?: boolean };
 }
 
 interface LoaderContext {
@@ -22,40 +28,58 @@ interface WebpackConfig {
 interface NextConfig {
   turbopack?: { rules?: object };
   experimental?: { turbo?: { rules?: object } };
-  webpack?(bundle: WebpackConfig, context: unknown): unknown;
+  webpack?(bundle: WebpackConfig, context?: { dev: boolean }): unknown;
 }
 
-type ConfigValue = NextConfig | Promise<NextConfig>;
-type ConfigExport = ConfigValue | ((phase: string, context: unknown) => ConfigValue);
+const CONNECT: Loader = { loader: __filename, options: { connects: true } };
+const MARKS: Loader = { loader: __filename, options: {} };
+/** What every page starts with. The overlay's own file serves an app that mounts it, whatever Next.js renames. */
+const ENTRIES = {
+  pattern: /[\\/](next[\\/]dist[\\/]client[\\/](app-next|next-dev)[\w-]*|made-refine[\\/]dist[\\/]index)\.m?js$/,
+  globs: ["**/next/dist/client/{app-next,next-dev}*.js", "**/made-refine/dist/index.{js,mjs}"],
+};
 
-/** For both bundlers. It appends the page's script to the overlay, and marks the app's own files. */
+/** For both bundlers. It appends the page's script to the entries, and marks the app's own files. */
 function load(this: LoaderContext, code: string): string {
-  const { append } = this.getOptions();
-  if (append) return `${code}\n${append}`;
+  const file = this.resourcePath;
+  if (!this.getOptions().connects) return mark(code, file);
+  const overlay = /made-refine[\\/]dist/.test(file) ? undefined : findOverlay(__dirname);
+  // By its path, because a package manager may hide the app's packages from Next.js.
+  const specifier = overlay && relative(dirname(file), overlay).replaceAll("\\", "/").replace(/js$/, "mjs");
+  return `${code}\n${pageScript(__dirname, specifier)}`;
+}
+
+function mark(code: string, file: string): string {
+  if (!mayHaveJsx(code) || code.includes(`${MARK}=`)) return code;
   const options = { sourceType: "module", plugins: ["jsx", "typescript", "decorators"] };
-  return markSources(code, this.resourcePath, (source) =>
-    require("next/dist/compiled/babel/parser").parse(source, options),
-  );
+  try {
+    const marker = new Marker(code, file);
+    markJsx(marker, jsxElements(require("next/dist/compiled/babel/parser").parse(code, options)), true);
+    return marker.result();
+  } catch {
+    // The compiler reports a syntax error better.
+    return code;
+  }
 }
 
-async function addRedline(exported: ConfigExport, phase: string, context: unknown): Promise<NextConfig> {
-  const config = await (typeof exported === "function" ? exported(phase, context) : exported);
-  if (phase !== "phase-development-server") return config;
-  const connect = { loader: __filename, options: { append: pageScript(__dirname) } };
-  const mark = { loader: __filename, options: {} };
-  return process.env.TURBOPACK ? withTurbopack(config, connect, mark) : withWebpack(config, connect, mark);
+async function addRedline(config: NextConfig): Promise<NextConfig> {
+  serveProxy();
+  return process.env.TURBOPACK ? withTurbopack(config) : withWebpack(config);
 }
 
-function withTurbopack(config: NextConfig, connect: Loader, mark: Loader): NextConfig {
+function withTurbopack(config: NextConfig): NextConfig {
   const [major, minor] = require("next/package.json").version.split(".").map(Number);
   const isExperimental = major < 15 || (major === 15 && minor < 3);
   const settings = isExperimental ? config.experimental?.turbo : config.turbopack;
+  const connect =
+    major < 16 ? { development: { loaders: [CONNECT] } } : { condition: "development", loaders: [CONNECT] };
+  const marks =
+    major < 16
+      ? { foreign: false, development: { loaders: [MARKS] } }
+      : { condition: { all: ["development", { not: "foreign" }] }, loaders: [MARKS] };
   const rules = {
-    "**/made-refine/dist/index.{js,mjs}": { loaders: [connect] },
-    "*.{js,jsx,tsx}":
-      major < 16
-        ? { foreign: false, default: { loaders: [mark] } }
-        : { condition: { not: "foreign" }, loaders: [mark] },
+    ...Object.fromEntries(ENTRIES.globs.map((glob) => [glob, connect])),
+    "*.{js,jsx,tsx}": marks,
     ...settings?.rules,
   };
   const turbo = { ...settings, rules };
@@ -63,15 +87,33 @@ function withTurbopack(config: NextConfig, connect: Loader, mark: Loader): NextC
   return { ...config, turbopack: turbo };
 }
 
-function withWebpack(config: NextConfig, connect: Loader, mark: Loader): NextConfig {
-  const webpack = (bundle: WebpackConfig, context: unknown): unknown => {
-    bundle.module.rules.push(
-      { test: /\/made-refine\/dist\/index\.m?js$/, enforce: "pre", use: connect },
-      { test: /\.(js|jsx|tsx)$/, exclude: /node_modules/, enforce: "pre", use: mark },
-    );
+function withWebpack(config: NextConfig): NextConfig {
+  const webpack: NextConfig["webpack"] = (bundle, context) => {
+    if (context?.dev !== false) {
+      bundle.module.rules.push(
+        { test: ENTRIES.pattern, enforce: "pre", use: CONNECT },
+        { test: /\.(js|jsx|tsx)$/, exclude: /node_modules/, enforce: "pre", use: MARKS },
+      );
+    }
     return config.webpack ? config.webpack(bundle, context) : bundle;
   };
   return { ...config, webpack };
+}
+
+const proxying = new WeakSet<Server>();
+
+/** Ahead of Next.js's own routing, because a rewrite would pass through the app's middleware. */
+function serveProxy(): void {
+  subscribe("http.server.request.start", (message) => {
+    const { server } = message as { server: Server };
+    if (proxying.has(server) || !("addContext" in server)) return;
+    proxying.add(server);
+    const listeners = server.listeners("request");
+    server.removeAllListeners("request").on("request", (request, response) => {
+      if (forward(request, response)) return;
+      for (const listener of listeners) listener.call(server, request, response);
+    });
+  });
 }
 
 module.exports = load;

@@ -1,5 +1,5 @@
 // Reaches the overlay's own list of edits. Version 0.2.6 keeps an edit after sending it, and sends it again
-// with the next change of that element. The app mounts the overlay, so the only way in is through React.
+// with the next change of that element. An app may mount the overlay itself, so the way in is through React.
 
 import { overlayHost } from "../overlay-host";
 import { type Fiber, fiberOf } from "./react";
@@ -67,5 +67,12 @@ function contexts(): Context[] {
       if (value && typeof value === "object") found.push(value);
     }
   }
-  return found;
+  return found.length > 0 ? found : preactContexts(window.__REDLINE_OVERLAY__?.root);
+}
+
+/** In a Preact app, `react` is Preact, which keeps a node's children in `__k`. */
+function preactContexts(node: unknown): Context[] {
+  const { __k: children, props } = (node ?? {}) as { __k?: unknown; props?: { value?: Context } };
+  const own = props?.value && typeof props.value === "object" ? [props.value] : [];
+  return children ? [...own, ...[children].flat().flatMap(preactContexts)] : own;
 }

@@ -6,6 +6,7 @@ import type { Surroundings } from "../pin/find";
 export interface Fiber {
   tag: number;
   type: { getDerivedStateFromError?: unknown } | null;
+  elementType: unknown;
   stateNode: unknown;
   memoizedProps: unknown;
   memoizedState: unknown;
@@ -94,11 +95,15 @@ function privateValue(node: Node, prefix: string): unknown {
   return key && (node as unknown as Record<string, unknown>)[key];
 }
 
-function currentFiber(node: Node): Fiber | undefined {
+/** All that the root around `node` shows now. */
+export function currentFibers(node: Node): Iterable<Fiber> {
   let root = fiberOf(node);
   while (root?.return) root = root.return;
-  if (root?.tag !== ROOT) return undefined;
-  for (const fiber of tree(root)) {
+  return root?.tag === ROOT ? tree(root) : [];
+}
+
+function currentFiber(node: Node): Fiber | undefined {
+  for (const fiber of currentFibers(node)) {
     if (fiber.stateNode === node) return fiber;
   }
   return undefined;

@@ -86,7 +86,7 @@ export type Details = { element: Element, reactStack: Array<Frame>, changes: Arr
 /**
  * What was said after the opening comment.
  */
-thread: Array<Message>, history: Array<Step>, follows?: AnnotationId, supersededBy?: AnnotationId, undoes?: Undoes, sourceContext?: SourceContext, evidence?: Evidence, 
+thread: Array<Message>, history: Array<Step>, follows?: AnnotationId, supersededBy?: AnnotationId, undoes?: Undoes, sourceContext?: SourceContext, callSiteContext?: SourceContext, textContext?: SourceContext, evidence?: Evidence, 
 /**
  * When the overlay last sent it again after it was closed.
  */
@@ -102,7 +102,11 @@ truncated?: Array<string>, id: AnnotationId, type: Kind, status: Status, session
 /**
  * One line that a simple edit can be applied from.
  */
-summary: string, source: Source | null, scope?: Scope, callSite?: string, claimedBy?: string, 
+summary: string, source: Source | null, scope?: Scope, callSite?: string, 
+/**
+ * How many elements of the page come from the line in `source`.
+ */
+instances?: number, textSource?: TextSource, claimedBy?: string, 
 /**
  * Agents have left it undone, and it waits for the user.
  */
@@ -315,6 +319,8 @@ export type StyleChange = { cssProperty: string, cssValue: string, tailwindClass
 token?: string, };
 
 export type TextChange = { originalText: string, newText: string, };
+
+export type TextSource = { fileName: string, lineNumber: number, key?: string, };
 
 export type Time = string;
 

@@ -1,4 +1,4 @@
-//! Takes each annotation's baseline: the source as it is, advice for its values, and the page's pin.
+//! Takes each annotation's baseline: the page's pin, the source as it is, the real places in that, and advice for its values.
 //!
 //! That happens after the post is answered, and before any agent is told of it. Being due is
 //! stored with the annotation, so a crash in between loses nothing.
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use redline_source::{Advice, Baseline, Tree};
+use redline_source::{Advice, Tree};
 use rusqlite::Connection;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -17,12 +17,12 @@ use tokio::time::{Instant, timeout, timeout_at};
 use crate::context::Context;
 use crate::machine::crash_marks::CrashMarks;
 use crate::machine::scan;
-use crate::source_query::{SourceQuery, app_folder};
+use crate::source_query::{Findings, SourceQuery, app_folder};
 use crate::store::annotations::{self, Annotation};
 use crate::store::scans::{self, KnownFiles, ScanUpdate};
 use crate::store::{Change, projects, settings, snapshots};
 use crate::verify::Verifier;
-use crate::{Event, ProjectId, Result};
+use crate::{AnnotationId, Event, ProjectId, Result};
 
 const BATCH: u32 = 64;
 /// How long a batch goes on after its first annotation, whose parsed files the others share.
@@ -144,10 +144,7 @@ impl Baselines {
 
     /// Returns whether any was due.
     async fn take_batch(&self, project: ProjectId) -> Result<bool> {
-        let own = project.clone();
-        let Some(batch) = self.context.store.read(move |db| Batch::read(db, &own)).await? else {
-            return Ok(false);
-        };
+        let Some(batch) = self.batch_with_pins(&project).await? else { return Ok(false) };
         let batch = Arc::new(batch);
         let mut reading = Reading::default();
         if let Some(root) = &batch.root {
@@ -158,10 +155,7 @@ impl Baselines {
         // One whose files cannot be read must not hold up the rest.
         if reading.baselines.is_empty() {
             let skipped = if batch.root.is_some() { 1 } else { batch.due.len() };
-            reading.baselines.resize_with(skipped, Baseline::default);
-        }
-        for (annotation, _) in &batch.due[..reading.baselines.len()] {
-            self.verifier.wait_for_pin(&annotation.id).await;
+            reading.baselines.resize_with(skipped, Findings::default);
         }
         let kept = self.context.store.write(move |change| {
             // A scan is stored as its difference from the last. If that was just pruned, the batch is read again.
@@ -170,10 +164,47 @@ impl Baselines {
             }
             let scan = reading.scan.map(|update| scans::add(change.db, &project, &batch.app_folder, &update));
             let scan = scan.transpose()?;
-            for ((annotation, _), baseline) in batch.due.iter().zip(reading.baselines) {
-                keep(change, annotation, baseline, scan)?;
+            for ((annotation, query), findings) in batch.due.iter().zip(reading.baselines) {
+                keep(change, annotation, query.as_ref(), findings, scan)?;
             }
             Ok(true)
+        });
+        kept.await
+    }
+
+    /// A pin says where to look in the source.
+    async fn batch_with_pins(&self, project: &ProjectId) -> Result<Option<Batch>> {
+        let read = |project: ProjectId| self.context.store.read(move |db| Batch::read(db, &project));
+        let Some(batch) = read(project.clone()).await? else { return Ok(None) };
+        let mut has_waited = false;
+        for (annotation, _) in &batch.due {
+            has_waited |= self.verifier.wait_for_pin(&annotation.id).await;
+        }
+        if has_waited { read(project.clone()).await } else { Ok(Some(batch)) }
+    }
+
+    /// For an annotation whose pin has come after its baseline. The baseline itself stays.
+    pub(crate) async fn locate_again(&self, id: AnnotationId) -> Result<()> {
+        let own = id.clone();
+        let read = self.context.store.read(move |db| {
+            let Some(annotation) = annotations::find(db, own.as_str())? else { return Ok(None) };
+            Ok(projects::get(db, &annotation.project_id)?.root.zip(SourceQuery::read(db, &annotation)?))
+        });
+        let Some((root, query)) = read.await? else { return Ok(()) };
+        let (root, marks) = (PathBuf::from(root), self.crash_marks.clone());
+        let folder = root.clone();
+        let find = move || {
+            let mark = marks.begin();
+            mark.set(&query.id);
+            Ok(query.baseline(&Tree::on_disk(&root)))
+        };
+        let findings = self.context.disk.run(&folder, find).await?;
+        let kept = self.context.store.write(move |change| {
+            let Some(annotation) = annotations::find(change.db, id.as_str())? else { return Ok(()) };
+            let mut content = annotations::content(change.db, &annotation)?;
+            findings.correct(&mut content);
+            change.publish(Event::Changed(annotation.project_id.clone()));
+            annotations::set_content(change.db, &annotation, &content)
         });
         kept.await
     }
@@ -191,7 +222,7 @@ struct Batch {
 #[derive(Default)]
 struct Reading {
     /// For as many of the batch as there was time for.
-    baselines: Vec<Baseline>,
+    baselines: Vec<Findings>,
     scan: Option<ScanUpdate>,
 }
 
@@ -222,7 +253,7 @@ impl Batch {
             }
         }
         drop(mark);
-        let named = baselines.iter().flat_map(|baseline| baseline.snapshot.keys().cloned()).collect();
+        let named = baselines.iter().flat_map(|found: &Findings| found.baseline.snapshot.keys().cloned()).collect();
         Reading { scan: Some(scan::update(&tree, &self.app_folder, &self.known, named)), baselines }
     }
 }
@@ -230,7 +261,8 @@ impl Batch {
 fn keep(
     change: &mut Change<'_>,
     annotation: &Annotation,
-    baseline: Baseline,
+    query: Option<&SourceQuery>,
+    findings: Findings,
     scan: Option<i64>,
 ) -> Result<()> {
     // It may have been pruned, or linked to another project, while its files were read.
@@ -238,11 +270,17 @@ fn keep(
     if !annotations::find(change.db, annotation.id.as_str())?.as_ref().is_some_and(is_in_place) {
         return Ok(());
     }
-    snapshots::put(change.db, annotation.number, &baseline.snapshot, scan)?;
-    if baseline.advice.iter().all(|advice| *advice == Advice::default()) {
+    let mut content = annotations::content(change.db, annotation)?;
+    // Its pin has come meanwhile, so it stays due.
+    if query.is_some_and(|query| query.trail != content.trail) {
         return Ok(());
     }
-    let mut content = annotations::content(change.db, annotation)?;
+    let has_moved = findings.correct(&mut content);
+    let baseline = findings.baseline;
+    snapshots::put(change.db, annotation.number, &baseline.snapshot, scan)?;
+    if !has_moved && baseline.advice.iter().all(|advice| *advice == Advice::default()) {
+        return Ok(());
+    }
     let styles = content.changes.iter_mut().filter(|change| change.asks_for_something());
     for (style, Advice { token, class }) in styles.zip(baseline.advice) {
         style.token = token;

@@ -199,6 +199,8 @@ impl Caller {
             source: brief.source,
             scope: brief.scope,
             call_site: brief.call_site,
+            instances: brief.instances,
+            text_source: brief.text_source,
             claimed_by,
             stuck: is_stuck.then_some(true),
             pictures: if pictures.is_empty() { None } else { Some(pictures) },

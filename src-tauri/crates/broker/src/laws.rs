@@ -43,7 +43,7 @@ fn accepted(content: &Content) {
         glance::changes(content),
         glance::selection(content),
     );
-    SourceQuery::new(String::new().into(), content, String::new());
+    SourceQuery::new(String::new().into(), content.clone(), String::new());
 
     let section = Section { id: "id", content, remarks: Vec::new(), earlier_moves: 1 };
     let cut = section.render_within(1000);

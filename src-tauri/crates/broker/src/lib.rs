@@ -45,7 +45,7 @@ pub use image::{MAX_ATTACHMENT_BYTES, read_attachment, scale_attachment};
 pub use intake::Post;
 pub use machine::folder::project_root;
 pub use machine::origin::{Origin, is_loopback_host};
-pub use machine::port::{PortHolder, port_holders};
+pub use machine::port::{PortHolder, port_holders, script_servers};
 pub use paging::{DEFAULT_LIMIT, MAX_LIMIT, Paging};
 pub use projects::{Credentials, Grant};
 pub use queue::{Action, MAX_ATTACHMENTS_IN_REPLY, MAX_IDS, Reply, Waiter, Wake, WatchFrom, WatchRequest};

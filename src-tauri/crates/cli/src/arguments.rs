@@ -38,6 +38,7 @@ pub enum Command {
     /// Point a Vite or Next.js app's overlay at Redline
     #[command(after_help = examples(&[
         ("init", "The app in this folder"),
+        ("init --install", "Also install the overlay, without asking"),
         ("init apps/web --dry-run", "Show what would change in one app of a monorepo"),
         ("init --remove", "Take it out again"),
     ]))]
@@ -213,6 +214,9 @@ pub struct Setup {
 pub struct Init {
     /// The app's folder [default: found from the working directory]
     pub path: Option<PathBuf>,
+    /// Install the packages that are missing, without asking
+    #[arg(long, conflicts_with = "remove")]
+    pub install: bool,
     #[command(flatten)]
     pub mode: Mode,
 }

@@ -54,6 +54,15 @@ struct Task {
 }
 
 pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
+    set_up(terminal, request, &format!(" Then, in your app's folder: {}", paint(style::CODE, "redline init")))
+}
+
+pub fn run_within_init(terminal: &Terminal, request: &Setup) -> Result<()> {
+    set_up(terminal, request, "\n")
+}
+
+/// `sequel` is said last, if an agent has been added.
+fn set_up(terminal: &Terminal, request: &Setup, sequel: &str) -> Result<()> {
     let (machine, home, mode) = (Machine::from_env()?, &terminal.home, request.mode);
     let tasks = chosen_tasks(request, &machine)?;
     if !mode.remove && !mode.dry_run {
@@ -80,7 +89,7 @@ pub fn run(terminal: &Terminal, request: &Setup) -> Result<()> {
         let changes = plans.map(|plan| &plan.change).filter(|change| mode.dry_run && !change.is_empty());
         let diffs: String =
             changes.map(|change| style::diff(&machine.abbreviate(&change.path), change) + "\n").collect();
-        diffs + &describe(report, &machine, request)
+        diffs + &describe(report, &machine, request, sequel)
     })?;
     let errors: Vec<&str> = report.files().filter_map(|(_, file)| file.error.as_deref()).collect();
     ensure!(report.ok, errors.join("\n"));
@@ -192,7 +201,7 @@ fn report_on(
     }
 }
 
-fn describe(report: &Report, machine: &Machine, request: &Setup) -> String {
+fn describe(report: &Report, machine: &Machine, request: &Setup, sequel: &str) -> String {
     let mode = request.mode;
     let rows = report.files().flat_map(|(kind, config)| {
         let (style, word) = match config.outcome {
@@ -221,10 +230,7 @@ fn describe(report: &Report, machine: &Machine, request: &Setup) -> String {
     } else if mode.dry_run {
         "\nNothing was written.\n".to_owned()
     } else if report.configs.iter().any(|config| config.outcome == Outcome::Added) {
-        format!(
-            "\nRestart the agents that are running. Then, in your app's folder: {}\n",
-            paint(style::CODE, "redline init")
-        )
+        format!("\nRestart the agents that are running.{sequel}\n")
     } else if report.hooks.iter().any(|hook| hook.outcome == Outcome::Added) {
         "\nRestart the agents that are running. Each listens from the end of its first turn.\n".to_owned()
     } else {

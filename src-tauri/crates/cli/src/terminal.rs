@@ -1,6 +1,6 @@
 //! What every command has at hand: the home folder and stdout.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::Result;
 use redline_broker::json;
@@ -34,6 +34,20 @@ impl Terminal {
         let lines = results.iter().map(|result| safe_json(&json::to_text(result)));
         write(if self.as_json { lines.collect() } else { describe() }.as_bytes())
     }
+}
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Return alone gives the `usual` answer. The end of input is a no.
+pub fn confirm(question: &str, usual: bool) -> Result<bool> {
+    write!(io::stderr(), "{question} {} ", if usual { "[Y/n]" } else { "[y/N]" })?;
+    let Some(answer) = io::stdin().lines().next().transpose()? else { return Ok(false) };
+    Ok(match answer.trim().to_lowercase().as_str() {
+        "" => usual,
+        answer => matches!(answer, "y" | "yes"),
+    })
 }
 
 /// A reader that has seen enough, as `head` does, changes neither the work nor the exit status.

@@ -14,7 +14,7 @@ mod tree;
 
 pub use diff::{diff, has_change};
 pub use files::SourceFile;
-pub use locate::{Context, Located, Snapshot};
-pub use target::{Frame, Place, Style, Target};
+pub use locate::{Context, Located, Places, Snapshot, TextPlace};
+pub use target::{Frame, Place, Style, Target, Trail};
 pub use tokens::Advice;
 pub use tree::{Baseline, Tree};

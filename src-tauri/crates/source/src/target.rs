@@ -16,6 +16,11 @@ pub struct Target {
     pub call_site: Option<Place>,
     /// Innermost first.
     pub frames: Vec<Frame>,
+    pub trail: Trail,
+    /// The text whose own place is wanted, if the request may be about that.
+    pub sought_text: Option<String>,
+    /// `source` has been found to be the element's place.
+    pub is_source_known: bool,
     /// The dev server's folder, which in a monorepo is not the root.
     pub app_folder: String,
     pub is_dark: bool,
@@ -28,10 +33,24 @@ impl Target {
     }
 }
 
-#[derive(Debug, Clone)]
+/// What Redline's script has read in the page. Its places are a compiler's, and so have the right lines.
+#[derive(Debug, Clone, Default)]
+pub struct Trail {
+    pub mark: Option<Place>,
+    /// Where the components that made the element are used, innermost first.
+    pub uses: Vec<Place>,
+    /// The marks of its ancestors, the nearest first.
+    pub around: Vec<Place>,
+    pub language: String,
+    /// Some of the page's other texts.
+    pub texts: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Place {
     pub file: String,
     pub line: Option<u32>,
+    pub column: Option<u32>,
 }
 
 #[derive(Debug, Clone)]

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::files::{Cache, Files, SourceFile, Walk};
-use crate::locate::{self, Context, Snapshot, Sources};
+use crate::locate::{self, Context, Places, Snapshot, Sources};
 use crate::markup::Scripts;
-use crate::target::{Style, Target};
+use crate::target::{Place, Style, Target};
 use crate::tokens::{Advice, Adviser, app_of};
 
 /// It keeps what `baseline` and `context` have read, so make a new one to see later changes.
@@ -23,6 +23,7 @@ pub struct Tree {
 pub struct Baseline {
     /// The files in which the element was sought, as they were.
     pub snapshot: Snapshot,
+    pub places: Places,
     /// One for each style given.
     pub advice: Vec<Advice>,
 }
@@ -34,19 +35,34 @@ impl Tree {
     }
 
     pub fn baseline(&self, target: &Target, styles: &[Style]) -> Baseline {
-        let snapshot = locate::snapshot(&self.sources(), target);
+        let (places, snapshot) = locate::places(&self.sources(), target);
         if styles.is_empty() {
-            return Baseline { snapshot, advice: Vec::new() };
+            return Baseline { snapshot, places, advice: Vec::new() };
         }
         let app = app_of(&self.files, target);
         let load = || Rc::new(Adviser::load(&self.files, &self.scripts, app, target.is_dark));
         let adviser = self.advisers.get(&format!("{} {app}", target.is_dark), load);
-        Baseline { snapshot, advice: styles.iter().map(|style| adviser.advise(style)).collect() }
+        Baseline { snapshot, places, advice: styles.iter().map(|style| adviser.advise(style)).collect() }
     }
 
     /// `snapshot` lets it find an element that has changed since the page saw it. It may be empty.
     pub fn context(&self, target: &Target, snapshot: &Snapshot) -> Option<Context> {
         locate::context(&self.sources(), target, snapshot)
+    }
+
+    /// The lines of a component's use, which was at `place` in `snapshot`.
+    pub fn call_site_context(&self, place: &Place, snapshot: &Snapshot) -> Option<Context> {
+        locate::call_site_context(&self.sources(), place, snapshot)
+    }
+
+    /// The lines around one that was at `place` in `snapshot`.
+    pub fn line_context(&self, place: &Place, snapshot: &Snapshot) -> Option<Context> {
+        locate::line_context(&self.sources(), place, snapshot, 1)
+    }
+
+    /// `None` for a file that is not read, or is empty, as an editor leaves it for a moment when it saves.
+    pub fn line_count(&self, name: &str) -> Option<usize> {
+        Some(self.files.read(name)?.lines().count()).filter(|count| *count > 0)
     }
 
     /// Each source file once, the likeliest first. Folders are read only as far as the iterator is.

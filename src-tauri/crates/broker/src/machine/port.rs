@@ -1,6 +1,6 @@
 //! Asks the system which process listens on a port.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -42,6 +42,27 @@ pub fn port_holders(addresses: &[IpAddr], port: u16) -> Vec<PortHolder> {
     reached.into_iter().map(describe).collect()
 }
 
+/// Where each program that runs JavaScript listens on loopback, with its working directory.
+pub fn script_servers() -> Vec<(SocketAddr, PathBuf)> {
+    let mut servers = Vec::new();
+    for listener in listeners::get_all().unwrap_or_default().iter().filter(|socket| listens(socket)) {
+        let program = Path::new(&listener.process.path).file_name().unwrap_or_default().to_string_lossy();
+        let ip = listener.socket.ip();
+        let ip = if ip.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { ip };
+        if ip.is_loopback() && ["node", "bun", "deno"].iter().any(|runtime| program.starts_with(runtime)) {
+            let socket = SocketAddr::new(ip, listener.socket.port());
+            servers.extend(describe(listener).working_directory.map(|folder| (socket, folder)));
+        }
+    }
+    servers.sort();
+    servers.dedup();
+    servers
+}
+
+fn listens(socket: &Listener) -> bool {
+    socket.protocol == Protocol::TCP && socket.state == SocketState::Listen
+}
+
 /// This reads every process's open files, so callers that come together share one look that began after they asked.
 fn listening_on(port: u16) -> Vec<Listener> {
     static LAST_LOOK: Mutex<Option<(Instant, Vec<Listener>)>> = Mutex::new(None);
@@ -50,8 +71,6 @@ fn listening_on(port: u16) -> Vec<Listener> {
     last_look.take_if(|(began_at, _)| *began_at <= asked_at);
     let (_, listening) = last_look.get_or_insert_with(|| {
         let (began_at, sockets) = (Instant::now(), listeners::get_all().unwrap_or_default().into_iter());
-        let listens =
-            |socket: &Listener| socket.protocol == Protocol::TCP && socket.state == SocketState::Listen;
         (began_at, sockets.filter(listens).collect())
     });
     listening.iter().filter(|listener| listener.socket.port() == port).cloned().collect()

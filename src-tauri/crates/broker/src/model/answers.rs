@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{
     Element, Evidence, Frame, Kind, Message, MoveIntent, MovePlan, Page, PictureRole, Scope, SourceContext,
-    StyleChange, TextChange, Undoes,
+    StyleChange, TextChange, TextSource, Undoes,
 };
 use crate::{AnnotationId, ProjectId, SessionId, Time};
 
@@ -52,6 +52,11 @@ pub struct Summary {
     pub scope: Option<Scope>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call_site: Option<String>,
+    /// How many elements of the page come from the line in `source`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instances: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text_source: Option<TextSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,
     /// Agents have left it undone, and it waits for the user.
@@ -105,6 +110,10 @@ pub struct Details {
     pub undoes: Option<Undoes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_context: Option<SourceContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_site_context: Option<SourceContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text_context: Option<SourceContext>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     /// When the overlay last sent it again after it was closed.
@@ -212,6 +221,10 @@ pub(crate) struct Work {
     pub follows: Option<AnnotationId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_context: Option<SourceContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_site_context: Option<SourceContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text_context: Option<SourceContext>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<Undoes>,
     /// These two only when the element was not found in the source.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{FileDiff, MoveIntent, MovePlan, Page, PictureId};
+use super::{FileDiff, Located, MoveIntent, MovePlan, Page, PictureId, Trail};
 use crate::text::{count, quote};
 use crate::{AnnotationId, Time};
 
@@ -20,6 +20,10 @@ pub(crate) struct Content {
     pub source_project: Option<String>,
     pub call_site: Option<Location>,
     pub scope: Option<Scope>,
+    pub trail: Trail,
+    /// Set once `source` is known to be the element's place: whether the overlay had that right.
+    pub located: Option<Located>,
+    pub text_source: Option<TextSource>,
     pub react_stack: Vec<Frame>,
     pub changes: Vec<StyleChange>,
     pub text_change: Option<TextChange>,
@@ -79,12 +83,19 @@ impl Content {
 
     /// Every source path in it, the element's own first.
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.places_mut().map(|(file, ..)| file)
+    }
+
+    /// Each of those with its line and its column.
+    pub fn places_mut(&mut self) -> impl Iterator<Item = (&mut String, &mut Option<u32>, &mut Option<u32>)> {
         let anchors = (self.move_intent.iter_mut().flat_map(MoveIntent::anchors_mut))
             .chain(self.move_plan.iter_mut().flat_map(MovePlan::anchors_mut));
+        let frames = self.react_stack.iter_mut();
         (self.source.iter_mut().chain(&mut self.call_site))
             .chain(anchors.filter_map(|anchor| anchor.source.as_mut()))
-            .map(|location| &mut location.file)
-            .chain(self.react_stack.iter_mut().filter_map(|frame| frame.file.as_mut()))
+            .chain(self.trail.places_mut())
+            .map(|Location { file, line, column }| (file, line, column))
+            .chain(frames.filter_map(|Frame { file, line, column, .. }| Some((file.as_mut()?, line, column))))
     }
 }
 
@@ -131,6 +142,24 @@ pub struct Location {
     pub line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<u32>,
+}
+
+/// Where an element's text is written, if that is neither at the element nor at its call site.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct TextSource {
+    pub file_name: String,
+    pub line_number: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+impl fmt::Display for TextSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let key = self.key.as_ref().map(|key| format!(" ({key})")).unwrap_or_default();
+        write!(formatter, "{}:{}{key}", self.file_name, self.line_number)
+    }
 }
 
 /// A component around the element. Its location is where it is used, not where it is defined.

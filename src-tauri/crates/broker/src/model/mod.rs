@@ -12,6 +12,7 @@ mod pin;
 mod review;
 mod row;
 mod tasks;
+mod trail;
 #[cfg(test)]
 mod typescript;
 
@@ -27,3 +28,4 @@ pub use pin::*;
 pub use review::*;
 pub use row::*;
 pub use tasks::*;
+pub use trail::*;

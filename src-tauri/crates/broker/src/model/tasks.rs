@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Locator, Page, PageState, Pin, TextChange, VisualDelta};
+use super::{Locator, Page, PageState, Pin, TextChange, Trail, VisualDelta};
 use crate::AnnotationId;
 
 /// The names of what is asked for besides styles, in [`Reading::property`] and in evidence.
@@ -88,6 +88,9 @@ pub struct PinAnswer {
     pub id: AnnotationId,
     /// `None` if the page does not have the element.
     pub pin: Option<Pin>,
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<Trail>", optional))]
+    pub trail: Trail,
 }
 
 #[derive(Debug, Clone, Deserialize)]

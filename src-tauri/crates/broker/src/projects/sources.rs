@@ -10,8 +10,9 @@ use crate::machine::detect::FoundBy;
 use crate::machine::other_project::{self, OtherProject};
 use crate::machine::place::Place;
 use crate::machine::source_path::{MAX_PATHS, SourceTree};
-use crate::model::Content;
-use crate::store::sessions::SessionHome;
+use crate::model::{Content, Trail};
+use crate::store::projects;
+use crate::store::sessions::{Session, SessionHome};
 use crate::{Origin, Result};
 
 /// Posts that come together share the files that were found, for this long.
@@ -65,6 +66,17 @@ impl Projects {
         let is_misplaced = sources.is_misplaced(content, home.found_by);
         sources.rename(content);
         Ok(is_misplaced)
+    }
+
+    /// The same for the paths that a page has read off an element.
+    pub(crate) async fn resolve_trail(&self, session: &Session, trail: Trail) -> Result<Trail> {
+        let project = session.home.project_id.clone();
+        let place = self.context.store.read(move |db| projects::get(db, &project)).await?.place;
+        let mut content = Content { trail, ..Content::default() };
+        if let Some(place) = &place {
+            self.resolve_sources(place, &session.home, &session.browser.origin, &mut content).await?;
+        }
+        Ok(content.trail)
     }
 
     /// `None` if the project's files did not answer in time; paths then stay as they were sent.

@@ -122,6 +122,8 @@ fn work(details: Details) -> Work {
         page: details.page,
         follows: details.follows,
         source_context: details.source_context,
+        call_site_context: details.call_site_context,
+        text_context: details.text_context,
         undoes: details.undoes,
         element: is_lost.then_some(details.element),
         react_stack: is_lost.then_some(details.react_stack),

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::position;
-use crate::model::{Classification, ColorScheme, Content, MoveIntent, Scope, Source, StyleChange};
+use crate::model::{Classification, ColorScheme, Content, MoveIntent, Scope, Source, StyleChange, TextSource};
 use crate::text::{clip, count, inline, quote};
 
 const PREVIEW_CHARS: usize = 40;
@@ -21,6 +21,8 @@ pub(crate) struct Brief {
     pub source: Option<Source>,
     pub scope: Option<Scope>,
     pub call_site: Option<String>,
+    pub instances: Option<u32>,
+    pub text_source: Option<TextSource>,
 }
 
 impl Brief {
@@ -33,6 +35,8 @@ impl Brief {
             source: source(content, FILE_CHARS),
             scope: content.scope,
             call_site: call_site(content, FILE_CHARS),
+            instances: content.trail.instances,
+            text_source: content.text_source.clone(),
         }
     }
 }

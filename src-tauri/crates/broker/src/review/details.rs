@@ -5,10 +5,10 @@ use tokio::time::{Instant, timeout_at};
 use super::Review;
 use super::replies_given::ReplyGiven;
 use crate::machine::disk::DISK_TIMEOUT;
-use crate::model::{Author, Background, Details, Message, SourceContext, Summary};
+use crate::model::{Author, Background, Details, Message, Summary};
 use crate::render::markdown::Section;
 use crate::render::{blocks, glance, summary};
-use crate::source_query::SourceQuery;
+use crate::source_query::{Contexts, SourceQuery};
 use crate::store::{annotations, dispatch, history, projects, replies, resolutions, snapshots};
 use crate::verify::Roots;
 use crate::{Caller, Result};
@@ -75,6 +75,8 @@ impl Review {
                 superseded_by: annotation.superseded_by,
                 undoes: content.undoes,
                 source_context: None,
+                call_site_context: None,
+                text_context: None,
                 evidence: resolutions::evidence(db, annotation.number)?,
                 sent_again_at: annotation.sent_again_at,
                 extra: extra.filter(|extra| !extra.is_empty()),
@@ -87,25 +89,26 @@ impl Review {
         if let Some((roots, query)) = source
             && Instant::now() < deadline
         {
-            let context = timeout_at(deadline, self.source_context(roots, query, snapshot));
-            details.source_context = context.await.unwrap_or_default();
+            let read = timeout_at(deadline, self.contexts(roots, query, snapshot));
+            let Contexts { source, call_site, text } = read.await.ok().flatten().unwrap_or_default();
+            (details.source_context, details.call_site_context, details.text_context) = (source, call_site, text);
         }
         Ok((details, reply))
     }
 
     /// From the agent's own worktree, or else from the page's.
-    async fn source_context(
+    async fn contexts(
         &self,
         roots: Roots,
         query: SourceQuery,
         snapshot: Snapshot,
-    ) -> Option<SourceContext> {
+    ) -> Option<Contexts> {
         let roots: Vec<_> = roots.worktree.into_iter().chain([roots.served]).collect();
         let (folder, marks) = (roots[0].clone(), self.crash_marks.clone());
         let find = move || {
             let mark = marks.begin();
             mark.set(&query.id);
-            Ok(roots.iter().find_map(|root| query.context(&Tree::on_disk(root), &snapshot)))
+            Ok(roots.iter().find_map(|root| query.contexts(&Tree::on_disk(root), &snapshot)))
         };
         self.context.disk.run(&folder, find).await.ok()?
     }

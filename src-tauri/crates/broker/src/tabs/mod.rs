@@ -5,9 +5,10 @@ mod state;
 use tokio::sync::broadcast::Receiver;
 
 use crate::agents::{AgentStatus, Agents};
+use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::events::next_event;
-use crate::model::{
+use crate::model::{PinAnswer, 
     Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, Status, Task,
 };
 use crate::projects::{Projects, session_of};
@@ -23,6 +24,7 @@ pub struct Tabs {
     context: Context,
     agents: Agents,
     agent_status: AgentStatus,
+    baselines: Baselines,
     projects: Projects,
     queue: Queue,
     review: Review,
@@ -44,6 +46,7 @@ impl Tabs {
         context: &Context,
         agents: &Agents,
         agent_status: &AgentStatus,
+        baselines: &Baselines,
         projects: &Projects,
         queue: &Queue,
         review: &Review,
@@ -53,6 +56,7 @@ impl Tabs {
             context: context.clone(),
             agents: agents.clone(),
             agent_status: agent_status.clone(),
+            baselines: baselines.clone(),
             projects: projects.clone(),
             queue: queue.clone(),
             review: review.clone(),
@@ -73,7 +77,13 @@ impl Tabs {
 
     pub async fn pin_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
         let session = self.page_session(credentials).await?;
-        self.verifier.keep_pin(session, dialect::read_answer(body)?).await
+        let mut answer: PinAnswer = dialect::read_answer(body)?;
+        answer.trail = self.projects.resolve_trail(&session, answer.trail.bounded()).await?;
+        let id = answer.id.clone();
+        if self.verifier.keep_pin(session, answer).await? {
+            self.baselines.locate_again(id).await?;
+        }
+        Ok(())
     }
 
     pub async fn check_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::text::clip;
 use crate::{AnnotationId, Error, Event, Result, SessionId};
 
 /// A page answers in a few milliseconds. One that is busy holds the agent up for this long at most.
-const PIN_TIMEOUT: Duration = Duration::from_millis(300);
+const PIN_TIMEOUT: Duration = Duration::from_millis(500);
 const MAX_LATE_PINS: u32 = 50;
 const VALUE_CHARS: usize = 200;
 
@@ -45,20 +45,19 @@ impl Verifier {
         let (now, (arrival, arrived)) = (Instant::now(), oneshot::channel());
         let mut awaited = self.awaited_pins.lock();
         awaited.retain(|_, pin| pin.deadline > now);
-        // A comment's pin tells an agent nothing, so none waits for it.
-        if self.pages.send(page, task) && !edit::asks(content).is_empty() {
+        if self.pages.send(page, task) {
             let pin = AwaitedPin { deadline: now + PIN_TIMEOUT, _arrival: arrival, arrived: Some(arrived) };
             awaited.insert(id.clone(), pin);
         }
     }
 
-    /// Returns at once unless a page has just been asked.
-    pub async fn wait_for_pin(&self, id: &AnnotationId) {
+    /// Returns false at once unless a page has just been asked.
+    pub async fn wait_for_pin(&self, id: &AnnotationId) -> bool {
         let awaited =
             self.awaited_pins.lock().get_mut(id).and_then(|pin| Some((pin.deadline, pin.arrived.take()?)));
-        if let Some((deadline, arrived)) = awaited {
-            let _ = timeout_at(deadline, arrived).await;
-        }
+        let Some((deadline, arrived)) = awaited else { return false };
+        let _ = timeout_at(deadline, arrived).await;
+        true
     }
 
     /// For edits that were sent before their page had connected, and that no agent has begun.
@@ -80,7 +79,8 @@ impl Verifier {
         asked.await
     }
 
-    pub async fn keep_pin(&self, sender: Session, PinAnswer { id, pin }: PinAnswer) -> Result<()> {
+    /// Returns whether it has come after the annotation's baseline.
+    pub async fn keep_pin(&self, sender: Session, PinAnswer { id, pin, trail }: PinAnswer) -> Result<bool> {
         let pinned = id.clone();
         let kept = self.store.write(move |change| {
             let annotation = annotation_of_app(change.db, &pinned, &sender)?;
@@ -97,10 +97,12 @@ impl Verifier {
                     .collect();
                 content.label = pin.label.map(|label| clip(&label, VALUE_CHARS));
                 content.asked_place = pin.asked_place.map(|place| clip(&place, VALUE_CHARS));
+                content.trail = trail;
                 annotations::set_content(change.db, &annotation, &content)?;
                 change.publish(Event::Changed(annotation.project_id));
+                return Ok(!annotation.is_snapshot_due);
             }
-            Ok(())
+            Ok(false)
         });
         let kept = kept.await;
         self.awaited_pins.lock().remove(&id);

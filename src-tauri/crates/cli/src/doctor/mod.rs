@@ -1,6 +1,8 @@
 //! `redline doctor`: each link from page to agent, with the fix for one that is broken.
 
 mod agents;
+mod dev_server;
+mod fetch;
 mod pages;
 mod service;
 mod wake;

@@ -6,10 +6,10 @@ use redline_broker::Origin;
 use redline_broker::model::ProjectOverview;
 use redline_broker::text::{count, shell_word};
 use redline_server::chosen_port;
-use redline_setup::{App, FileError, Survey, Wiring, address, find_apps};
+use redline_setup::{App, FileError, Survey, Wiring, address, find_apps, why_unwired};
 
-use super::{Check, Scene, Verdict, excuse};
-use crate::init::{Step, install_step, mount_step, relative};
+use super::{Check, Scene, Verdict, dev_server, excuse};
+use crate::init::{Step, install_step, relative};
 
 pub(super) fn checks(&Scene { home, root, status, .. }: &Scene<'_>, here: &Path) -> Vec<Check> {
     let port = status.map(|status| status.port).or_else(|| chosen_port(home).ok()).filter(|port| *port != 0);
@@ -27,6 +27,9 @@ pub(super) fn checks(&Scene { home, root, status, .. }: &Scene<'_>, here: &Path)
         )],
     };
     checks.extend(status.map(|_| browsers(&seen)));
+    if !checks.iter().any(|check| check.name == "https") {
+        checks.extend(https_page(&seen));
+    }
     for refused in status.iter().flat_map(|status| &status.refused_origins) {
         checks.push(Check::warning(
             "refused",
@@ -40,12 +43,13 @@ pub(super) fn checks(&Scene { home, root, status, .. }: &Scene<'_>, here: &Path)
 
 fn project(here: &Path, root: &Path, port: Option<u16>, has_seen_browser: bool) -> Vec<Check> {
     let apps = match find_apps(here, root) {
-        Ok(apps) if apps.is_empty() => return vec![other_app(root, port, has_seen_browser)],
+        Ok(apps) if apps.is_empty() => {
+            return vec![other_app(root, &why_unwired(here, root), port, has_seen_browser)];
+        }
         Ok(apps) => apps,
         Err(error) => return vec![unreadable(&error)],
     };
-    let each: Vec<Vec<Check>> =
-        apps.iter().map(|app| app_checks(app, here, port, has_seen_browser)).collect();
+    let each: Vec<Vec<Check>> = apps.iter().map(|app| app_checks(app, here, root, port, has_seen_browser)).collect();
     let one_works = each.iter().any(|checks| checks.iter().all(|check| check.status != Verdict::Failure));
     let mut checks: Vec<Check> = each.into_iter().flatten().collect();
     if one_works {
@@ -54,7 +58,10 @@ fn project(here: &Path, root: &Path, port: Option<u16>, has_seen_browser: bool) 
     checks
 }
 
-fn app_checks(app: &App, here: &Path, port: Option<u16>, has_seen_browser: bool) -> Vec<Check> {
+fn app_checks(app: &App, here: &Path, root: &Path, port: Option<u16>, has_seen_browser: bool) -> Vec<Check> {
+    if let Some(reason) = &app.obstacle {
+        return vec![other_app(&app.folder, reason, port, has_seen_browser)];
+    }
     let survey = Survey::of(&app.folder, port.unwrap_or_default());
     let (name, init) = match relative(&app.folder, here) {
         _ if here.starts_with(&app.folder) => {
@@ -66,8 +73,9 @@ fn app_checks(app: &App, here: &Path, port: Option<u16>, has_seen_browser: bool)
         ),
     };
     let rewire = |cause: &str| Check::failure("project", format!("{name} {cause}"), format!("run `{init}`"));
-    let wiring = match (app.wiring(port.unwrap_or_default()), &survey.wired_by_hand, port) {
-        (Err(error), ..) => unreadable(&error),
+    let wiring = app.wiring(port.unwrap_or_default());
+    let mut checks = vec![match (&wiring, &survey.wired_by_hand, port) {
+        (Err(error), ..) => unreadable(error),
         (Ok(Wiring::Absent), None, _) => rewire("does not point at Redline"),
         (Ok(Wiring::Incomplete), ..) => rewire("lacks the redline.dev file that its config loads"),
         (_, _, None) => unknown_port(),
@@ -76,25 +84,34 @@ fn app_checks(app: &App, here: &Path, port: Option<u16>, has_seen_browser: bool)
         }
         (Ok(Wiring::Absent), Some((file, false)), Some(port)) => unsure_of_port(&relative(file, here), port),
         (Ok(Wiring::OtherPort), _, Some(port)) => rewire(&format!("points at another port than {port}")),
-    };
-
-    let undone = |cause: &str, Step { text, code }: Step| {
-        Check::failure("overlay", format!("{name} {cause}"), format!("{text}\n{}", code.join("\n")))
-    };
-    let mut overlay =
-        Vec::from_iter(install_step(app, here).map(|step| undone("does not list made-refine", step)));
-    overlay.extend((!survey.is_mounted).then(|| undone("mounts no <DirectEdit />", mount_step(app))));
-    // It may come from a shared package, where the survey does not look.
-    if has_seen_browser {
-        excuse(&mut overlay);
+        (Ok(Wiring::Outdated), ..) => {
+            let message = format!("{} is out of date", relative(&app.module_path(), here));
+            Check::warning("project", message, format!("run `{init}`, and restart the dev server"))
+        }
+    }];
+    // Whoever has wired it by hand may have built the overlay elsewhere.
+    if !(survey.wired_by_hand.is_some() && matches!(wiring, Ok(Wiring::Absent)) && app.install().is_some()) {
+        checks.push(overlay(app, &name, here, has_seen_browser));
     }
-    overlay.extend(
-        overlay.is_empty().then(|| Check::ok("overlay", format!("{name} lists and mounts made-refine"))),
-    );
-    [wiring].into_iter().chain(overlay).collect()
+    if let (Ok(Wiring::Current), Some(port)) = (wiring, port) {
+        checks.extend(dev_server::checks(app, root, port, &name));
+    }
+    checks
 }
 
-fn other_app(root: &Path, port: Option<u16>, has_seen_browser: bool) -> Check {
+fn overlay(app: &App, name: &str, here: &Path, has_seen_browser: bool) -> Check {
+    let Some(install) = app.install() else { return Check::ok("overlay", format!("{name} has made-refine")) };
+    let Step { text, code } = install_step(&install, here);
+    let fix = format!("{text}\n{}", code.join("\n"));
+    if install.unlisted.is_empty() {
+        return Check::warning("overlay", format!("{name} lists made-refine, but not all is installed"), fix);
+    }
+    let message = format!("{name} does not list {}", install.unlisted.join(", "));
+    // It may come from a shared package.
+    if has_seen_browser { Check::warning("overlay", message, fix) } else { Check::failure("overlay", message, fix) }
+}
+
+fn other_app(root: &Path, reason: &str, port: Option<u16>, has_seen_browser: bool) -> Check {
     match (Survey::of(root, port.unwrap_or_default()).wired_by_hand, port) {
         (Some(_), None) => unknown_port(),
         (Some((file, true)), Some(port)) => {
@@ -104,8 +121,8 @@ fn other_app(root: &Path, port: Option<u16>, has_seen_browser: bool) -> Check {
         (None, _) if has_seen_browser => Check::ok("project", "its page has reached Redline"),
         (None, _) => Check::warning(
             "project",
-            "found no Vite or Next.js app here, and nothing that points at Redline",
-            "run `redline init` for the snippet to add",
+            format!("nothing here points at Redline, and `init` cannot wire it: {reason}"),
+            "run `redline init` for the steps to take by hand",
         ),
     }
 }
@@ -139,6 +156,18 @@ fn browsers(seen: &[&ProjectOverview]) -> Check {
             "reload the page and send an edit; if it shows a cross, the browser's console says why",
         ),
     }
+}
+
+/// For a page whose dev server was not asked, as behind a proxy.
+fn https_page(seen: &[&ProjectOverview]) -> Option<Check> {
+    let last = seen.iter().flat_map(|known| &known.sessions).max_by_key(|session| session.last_seen_at)?;
+    last.origin.starts_with("https:").then(|| {
+        let message = format!(
+            "{} is https, which Safari lets reach Redline only through a dev server that serves https itself, at localhost",
+            last.origin
+        );
+        Check::skipped("https", message)
+    })
 }
 
 fn unlinked_page(page: &ProjectOverview) -> Check {

@@ -5,12 +5,13 @@ mod connections;
 mod extract;
 mod guard;
 mod page;
+mod proxy;
 mod refusal;
 mod socket_owner;
 mod users;
 
 use axum::extract::State;
-use axum::http::header::{HOST, USER_AGENT};
+use axum::http::header::USER_AGENT;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Extension, Json, Router, middleware};
@@ -110,12 +111,10 @@ fn annotations(kind: Kind) -> MethodRouter<Broker> {
 
 /// It has no `expiresAt`: with one, the published overlay bootstraps again and its resends look new.
 fn granted(grant: Grant, headers: &HeaderMap) -> Json<Value> {
-    // The page's own name for us, which differs from our port behind a forwarded one.
-    let host = header_text(headers, HOST).unwrap_or_default();
     Json(json!({
         "ok": true,
         "protocolVersion": PROTOCOL_VERSION,
-        "ingestBaseUrl": format!("http://{host}"),
+        "ingestBaseUrl": proxy::base_url(headers),
         "serverInstanceId": std::process::id().to_string(),
         "projectId": grant.project_id,
         "sessionId": grant.session_id,

@@ -10,8 +10,8 @@ use redline_ipc::Home;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 
-use super::Refusal;
 use super::socket_owner::{Ends, client_user};
+use super::{Refusal, proxy};
 use crate::settings;
 
 /// Forwarders run as root, who can read the store anyway.
@@ -32,10 +32,13 @@ pub(super) async fn check_user(
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
+    let (is_proxied, browser) = (proxy::is_proxied(request.headers()), proxy::browser_ends(request.headers()));
     let turn = LOOKUPS.acquire().await;
     let judged = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        judge(client_user(ends), &home)
+        judge(client_user(ends), &home)?;
+        // A dev server would otherwise lend its own user to anyone who calls it.
+        if is_proxied { judge(browser.and_then(client_user), &home) } else { Ok(()) }
     });
     if let Err(message) = judged.await.unwrap_or_else(|error| Err(error.to_string())) {
         log_once(&message);

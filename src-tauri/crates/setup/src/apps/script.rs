@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::Program;
-use oxc_parser::Parser;
-use oxc_span::{SourceType, Span};
+use oxc_ast::ast::{Program, Statement};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::{ContentEq, SourceType, Span};
 
 use crate::file::Problem;
 
@@ -30,6 +30,29 @@ pub(super) fn with_program<T>(
 pub(super) fn outside_comments(program: &Program<'_>, sign: &str) -> impl Iterator<Item = usize> {
     let offsets = program.source_text.match_indices(sign).map(|(offset, _)| offset);
     offsets.filter(|offset| !program.comments.iter().any(|comment| range(comment.span).contains(offset)))
+}
+
+/// In a file that is no script, or does not parse, a comment counts too.
+pub(super) fn is_in_code(path: &Path, text: &str, sign: &str) -> bool {
+    text.contains(sign)
+        && with_program(path, text, |program| Ok(outside_comments(program, sign).next().is_some()))
+            .unwrap_or(true)
+}
+
+/// Whether they differ only as a formatter makes them differ.
+pub(super) fn is_same_code(path: &Path, one: &str, other: &str) -> bool {
+    let allocator = Allocator::default();
+    let options = ParseOptions { preserve_parens: false, ..ParseOptions::default() };
+    let kind = SourceType::from_path(path).unwrap_or_default();
+    let [one, other] = [one, other].map(|text| Parser::new(&allocator, text, kind).with_options(options).parse());
+    // Some also sort and merge imports.
+    let [own, others] = [&one, &other].map(|parsed| {
+        let statements = parsed.program.body.iter();
+        statements.filter(|line| !matches!(line, Statement::ImportDeclaration(_))).collect::<Vec<_>>()
+    });
+    one.diagnostics.is_empty()
+        && own.len() == others.len()
+        && own.iter().zip(others).all(|(own, other)| own.content_eq(other))
 }
 
 pub(super) fn range(span: Span) -> Range<usize> {

@@ -2,7 +2,7 @@
 
 /// Only listed, read and compared.
 const OTHER_TEXT: &[&str] = &[
-    "vue", "svelte", "astro", "md", "mdx", "less", "sass", "styl", "svg", "po", "ftl", "xlf", "xliff", "arb",
+    "md", "mdx", "less", "sass", "styl", "svg", "po", "ftl", "xlf", "xliff", "arb",
     "hbs", "njk", "liquid", "ejs", "pug", "erb", "php", "twig",
 ];
 const SECRET_WORDS: &[&str] = &["secret", "credential", "serviceaccount", "adminsdk"];
@@ -12,6 +12,8 @@ const LOCK_ENDINGS: &[&str] = &["-lock", ".lock", "pylock", "shrinkwrap"];
 pub(crate) enum Language {
     Script,
     Html,
+    /// A Vue, Svelte or Astro component.
+    Template,
     Json,
     Styles,
     OtherData,
@@ -23,6 +25,7 @@ impl Language {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Some(Self::Script),
             "html" | "htm" => Some(Self::Html),
+            "vue" | "svelte" | "astro" => Some(Self::Template),
             "json" => Some(Self::Json),
             "css" | "scss" | "pcss" | "postcss" => Some(Self::Styles),
             "yaml" | "yml" | "properties" | "json5" | "jsonc" | "csv" | "tsv" | "toml" | "xml" => {
@@ -35,7 +38,7 @@ impl Language {
 }
 
 pub(crate) fn has_markup(name: &str) -> bool {
-    matches!(Language::of(name), Some(Language::Script | Language::Html))
+    matches!(Language::of(name), Some(Language::Script | Language::Html | Language::Template))
 }
 
 /// Whether Redline may read a file of this name, and so store a copy of it.

@@ -2,13 +2,15 @@
 
 use super::find::{find, find_among};
 use super::follow::follow;
+use super::places::node_at;
 use super::sources::{Node, Snapshot, Sources};
 use crate::files::has_markup;
-use crate::target::Target;
+use crate::target::{Place, Target};
 
 const LINES_AROUND: u32 = 3;
 const LINES_AROUND_A_GUESS: u32 = 8;
 const MAX_LINES: usize = 40;
+const MAX_CALL_SITE_LINES: u32 = 16;
 const LINE_CHARS: usize = 400;
 const MAX_BYTES: usize = 4_000;
 
@@ -31,7 +33,14 @@ pub enum Located {
 }
 
 pub(crate) fn context(sources: &Sources<'_>, target: &Target, snapshot: &Snapshot) -> Option<Context> {
-    let nodes = followed(sources, target, snapshot).unwrap_or_else(|| find(sources, target).best);
+    let known = target.source.as_ref().filter(|_| target.is_source_known);
+    let earlier = sources.as_in(snapshot);
+    let nodes = match known.map(|place| (place, node_at(&earlier, place, &target.tag))) {
+        Some((place, None)) => return line_context(sources, place, snapshot, LINES_AROUND),
+        Some((_, Some(node))) => sources.script(node.file()).and_then(|today| Some(vec![follow(&node, &today)?])),
+        None => followed(sources, target, snapshot),
+    };
+    let nodes = nodes.unwrap_or_else(|| find(sources, target).best);
     let Some(node) = nodes.first() else {
         let source = target.source.as_ref().filter(|source| has_markup(&source.file))?;
         let line = source.line.unwrap_or(1);
@@ -49,6 +58,38 @@ pub(crate) fn context(sources: &Sources<'_>, target: &Target, snapshot: &Snapsho
     let whole = sources.files.read(node.file())?;
     let (start_line, text) = excerpt(&whole, element.first_line, element.last_line, LINES_AROUND)?;
     Some(Context { file: node.file().to_owned(), start_line, text, located })
+}
+
+pub(crate) fn call_site_context(sources: &Sources<'_>, place: &Place, snapshot: &Snapshot) -> Option<Context> {
+    let earlier = node_at(&sources.as_in(snapshot), place, "");
+    let Some(node) = earlier.and_then(|node| follow(&node, &sources.script(&place.file)?)) else {
+        let context = line_context(sources, place, snapshot, LINES_AROUND)?;
+        return Some(Context { located: Located::Unverified, ..context });
+    };
+    let first = node.element().first_line;
+    let last = node.element().last_line.min(first + MAX_CALL_SITE_LINES);
+    let (start_line, text) = excerpt(&sources.files.read(&place.file)?, first, last, LINES_AROUND)?;
+    let located = if place.line == Some(first) { Located::Exact } else { Located::Adjusted };
+    Some(Context { file: place.file.clone(), start_line, text, located })
+}
+
+/// Follows a line to the nearest one that reads the same.
+pub(crate) fn line_context(
+    sources: &Sources<'_>,
+    place: &Place,
+    snapshot: &Snapshot,
+    around: u32,
+) -> Option<Context> {
+    let (today, line) = (sources.files.read(&place.file)?, place.line?);
+    let earlier = snapshot.get(&place.file).unwrap_or(&today).lines().nth(line.checked_sub(1)? as usize);
+    let same = today.lines().zip(1..).filter(|(text, _)| Some(*text) == earlier).map(|(_, number)| number);
+    let (line, located) = match same.min_by_key(|number: &u32| number.abs_diff(line)) {
+        Some(now) if now == line => (line, Located::Exact),
+        Some(now) => (now, Located::Adjusted),
+        None => (line, Located::Unverified),
+    };
+    let (start_line, text) = excerpt(&today, line, line, around)?;
+    Some(Context { file: place.file.clone(), start_line, text, located })
 }
 
 /// Finds the element as it was, and follows it into today's file.

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::score::{Scorer, line_score};
+use super::components::{definition, uses_in};
+use super::score::{Scorer, enclosing_score, line_score};
 use super::search::search;
-use super::sources::{Node, Snapshot, Sources};
+use super::sources::{Node, Sources};
 use super::text::{BEST_TEXT_SCORE, PageText};
-use super::trace::{Leaf, Trace, Uses};
+use super::trace::Trace;
 use crate::files::has_markup;
 use crate::markup::Script;
 use crate::target::{Place, Target};
@@ -15,7 +16,6 @@ use crate::target::{Place, Target};
 const MAX_NAMED_FILES: usize = 10;
 const MAX_FILES: usize = 32;
 const MAX_CANDIDATES: usize = 400;
-const MAX_USES: usize = 200;
 /// Scores this close are a tie.
 const TIE: f32 = 0.2;
 /// In the file that the page named it is enough that little speaks against an element.
@@ -26,17 +26,13 @@ pub(super) struct Found {
     /// Several if they fit equally well.
     pub best: Vec<Node>,
     /// Those in which it was sought.
-    files: Vec<String>,
-}
-
-pub(crate) fn snapshot(sources: &Sources<'_>, target: &Target) -> Snapshot {
-    let files = find(sources, target).files.into_iter();
-    files.filter_map(|name| Some((name.clone(), sources.files.read(&name)?))).collect()
+    pub files: Vec<String>,
 }
 
 pub(super) fn find(sources: &Sources<'_>, target: &Target) -> Found {
     let mut files = Vec::new();
-    add_new(&mut files, target.source.iter().chain(target.uses()).map(|place| place.file.clone()));
+    let named = target.source.iter().chain(&target.trail.uses).chain(target.uses()).chain(&target.trail.around);
+    add_new(&mut files, named.map(|place| place.file.clone()));
     files.retain(|name| has_markup(name) && sources.files.read(name).is_some());
     files.truncate(MAX_NAMED_FILES);
     let is_readable =
@@ -55,7 +51,7 @@ pub(super) fn find(sources: &Sources<'_>, target: &Target) -> Found {
 pub(super) fn find_among(sources: &Sources<'_>, target: &Target, mut files: Vec<String>) -> Found {
     let candidates = candidates(sources, target, &mut files);
     let scripts: Vec<Rc<Script>> = files.iter().filter_map(|name| sources.script(name)).collect();
-    let uses = uses(&scripts);
+    let uses = uses_in(sources, &scripts);
     let scorer = Scorer::new(sources, &uses, target);
     let mut ranked: Vec<(f32, Node)> =
         candidates.into_iter().map(|node| (scorer.score(&node), node)).collect();
@@ -108,11 +104,12 @@ fn candidates(sources: &Sources<'_>, target: &Target, files: &mut Vec<String>) -
             let is_at_line = target.source.iter().any(|source| line_score(&node, source) > 0.0);
             if !element.is_plain_tag() {
                 let is_in_stack = target.frames.iter().any(|frame| frame.component == element.name);
-                if shared_words == 0 && !is_at_line && !is_in_stack && script.imports_tag(element) {
+                let is_likely = is_at_line || is_in_stack || enclosing_score(&node, target) > 0.0;
+                if shared_words == 0 && !is_likely && script.imports_tag(element) {
                     continue;
                 }
-                if let Some(file) = defining_file(sources, &node) {
-                    add_new(files, [file]);
+                if let Some((defined_in, _)) = definition(sources, &node) {
+                    add_new(files, [defined_in.name.clone()]);
                     continue;
                 }
             }
@@ -121,29 +118,6 @@ fn candidates(sources: &Sources<'_>, target: &Target, files: &mut Vec<String>) -
     }
     candidates.sort_by_key(|(likelihood, _)| std::cmp::Reverse(*likelihood));
     candidates.into_iter().take(MAX_CANDIDATES).map(|(_, node)| node).collect()
-}
-
-/// `None` for a library's component.
-fn defining_file(sources: &Sources<'_>, node: &Node) -> Option<String> {
-    let uses = Uses::new();
-    let mut trace = Trace::new(sources, &uses);
-    trace.add_tag(node);
-    trace.find_map(|leaf| match leaf {
-        Leaf::Component(script, _) => Some(script.name.clone()),
-        _ => None,
-    })
-}
-
-fn uses(scripts: &[Rc<Script>]) -> Uses {
-    let mut uses = Uses::new();
-    for node in scripts.iter().flat_map(Node::all_in).filter(|node| !node.element().is_plain_tag()) {
-        let name = node.element().name.rsplit('.').next().unwrap_or_default();
-        let known = uses.entry(name.into()).or_default();
-        if known.len() < MAX_USES {
-            known.push(node);
-        }
-    }
-    uses
 }
 
 fn add_new(files: &mut Vec<String>, more: impl IntoIterator<Item = String>) {

@@ -26,7 +26,8 @@ pub(super) fn messages_in(sources: &Sources<'_>, app_folder: &str, text: &str) -
         words.iter().filter(|word| catalog.contains(*word)).count()
     };
     let names = sources.files.in_app(app_folder);
-    let catalogs = names.iter().filter(|name| is_catalog(name)).take(MAX_SKIMMED_CATALOGS);
+    let is_parsed = |name: &str| matches!(Language::of(name), Some(Language::Json | Language::Script));
+    let catalogs = names.iter().filter(|name| is_catalog(name) && is_parsed(name)).take(MAX_SKIMMED_CATALOGS);
     let mut catalogs: Vec<(usize, &String)> = catalogs.map(|name| (count_words(name), name)).collect();
     catalogs.retain(|(count, _)| *count > 0);
     catalogs.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
@@ -55,7 +56,7 @@ fn shown_in(catalog: &Script, text: &str) -> Vec<Message> {
     messages
 }
 
-fn fixed_parts(message: &str) -> Vec<String> {
+pub(super) fn fixed_parts(message: &str) -> Vec<String> {
     let mut pieces = message.split(['{', '<']);
     let first = pieces.next();
     let others = pieces.filter_map(|piece| Some(piece.rsplit_once(['}', '>'])?.1));
@@ -66,9 +67,8 @@ fn is_shown(part: &str, text: &str) -> bool {
     text.contains(part) || text.strip_suffix("...").is_some_and(|start| part.starts_with(start))
 }
 
-fn is_catalog(name: &str) -> bool {
-    matches!(Language::of(name), Some(Language::Json | Language::Script))
-        && name.split('/').any(|part| FOLDERS.contains(&stem(part).to_ascii_lowercase().as_str()))
+pub(super) fn is_catalog(name: &str) -> bool {
+    name.split('/').any(|part| FOLDERS.contains(&stem(part).to_ascii_lowercase().as_str()))
 }
 
 /// CSS may change the case of the page's text, and layout its white space.

@@ -34,7 +34,8 @@ impl<'a> Scorer<'a> {
     /// By everything but its text.
     pub fn score(&self, node: &Node) -> f32 {
         let attributes = self.attributes.iter().map(|(name, on_page)| self.attribute(node, name, on_page));
-        self.tag(node) + attributes.sum::<f32>() + self.classes(node) + self.place(node) + self.path(node)
+        let surroundings = self.place(node) + self.path(node) + enclosing_score(node, self.target);
+        self.tag(node) + attributes.sum::<f32>() + self.classes(node) + surroundings
     }
 
     fn prop(&self, node: &Node, name: &str) -> Trace<'a> {
@@ -134,6 +135,21 @@ impl<'a> Scorer<'a> {
         let same =
             self.nths.iter().zip(outwards).filter(|(nth, element)| nth.is_some() && **nth == element.nth);
         same.count() as f32 * 0.5
+    }
+}
+
+/// Whether the HTML element around it in the source is the one around it in the page.
+pub(super) fn enclosing_score(node: &Node, target: &Target) -> f32 {
+    let (elements, around) = (&node.script.elements, &target.trail.around);
+    let mut outwards = std::iter::successors(Some(node.element()), |inner| elements.get(inner.parent?)).skip(1);
+    let enclosing = outwards.find(|element| !element.is_component() && element.name != "template");
+    let Some(enclosing) = enclosing.filter(|_| !around.is_empty()) else { return 0.0 };
+    let mut lines = around.iter().filter(|mark| mark.file == node.file()).map(|mark| mark.line);
+    match lines.position(|line| line == Some(enclosing.first_line)) {
+        Some(0) => 4.0,
+        Some(_) => 0.0,
+        // A portal has other ancestors, so this is no proof.
+        None => -2.0,
     }
 }
 

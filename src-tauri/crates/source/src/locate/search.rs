@@ -41,6 +41,25 @@ pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
     found.into_iter().take(MAX_FOUND).map(|(_, name)| name.clone()).collect()
 }
 
+/// Those that may use the component of that name, or import a file of that name as something else.
+pub(super) fn files_using(sources: &Sources<'_>, app_folder: &str, component: &str) -> Vec<String> {
+    let clues = [format!("<{component}"), format!("/{component}.")];
+    let listing = sources.files.in_project(app_folder);
+    let names = listing.iter().filter(|name| has_markup(name) && !is_test(name)).take(MAX_SKIMMED_FILES);
+    let (mut found, mut bytes) = (Vec::new(), 0);
+    for name in names {
+        let text = sources.files.read(name).unwrap_or_default();
+        if clues.iter().any(|clue| text.contains(clue)) {
+            found.push(name.clone());
+        }
+        bytes += text.len();
+        if bytes > MAX_SKIMMED_BYTES {
+            break;
+        }
+    }
+    found
+}
+
 /// Strings that the right files hold, each with its weight.
 fn clues(target: &Target, components: &[&str]) -> Vec<(String, usize)> {
     let mut clues = Vec::new();
@@ -62,6 +81,6 @@ fn clues(target: &Target, components: &[&str]) -> Vec<(String, usize)> {
     clues
 }
 
-fn is_test(name: &str) -> bool {
+pub(super) fn is_test(name: &str) -> bool {
     [".test.", ".spec.", ".stories.", "__tests__/", ".d.ts"].iter().any(|mark| name.contains(mark))
 }

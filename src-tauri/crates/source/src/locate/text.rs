@@ -111,7 +111,7 @@ impl<'a> PageText<'a> {
 }
 
 /// A component may show any of its props, and text of its own.
-fn add_content(trace: &mut Trace<'_>, node: &Node) {
+pub(super) fn add_content(trace: &mut Trace<'_>, node: &Node) {
     let element = node.element();
     if !element.is_plain_tag() {
         trace.add_tag(node);

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 200;
 
 /// The attributes of the first tag.
 pub(crate) fn opening_attributes(html: &str) -> BTreeMap<String, String> {
-    let first = tokens(html).find_map(|token| match token {
+    let first = tokens(html, false).find_map(|token| match token {
         Token::StartTag(tag) => Some(attributes(&tag)),
         _ => None,
     });
@@ -22,13 +22,26 @@ pub(crate) fn opening_attributes(html: &str) -> BTreeMap<String, String> {
 }
 
 pub(super) fn parse(name: &str, text: &str) -> Script {
+    read(name, text, false)
+}
+
+/// In a template, `<Title>` is a component, and not the HTML element whose content is only text.
+pub(super) fn parse_template(name: &str, text: &str) -> Script {
+    read(name, text, true)
+}
+
+fn read(name: &str, text: &str, is_template: bool) -> Script {
+    let as_written = |tag: &[u8], at: usize| {
+        let written = text.get(at..at + tag.len()).filter(|_| is_template);
+        written.map_or_else(|| String::from_utf8_lossy(tag).into_owned(), str::to_owned)
+    };
     let script = Script { name: name.to_owned(), ..Script::default() };
     let mut document = Document { script, lines: Lines::of(text), open: Vec::new() };
-    for token in tokens(text) {
+    for token in tokens(text, is_template) {
         match token {
-            Token::StartTag(tag) => document.open(&tag),
+            Token::StartTag(tag) => document.open(as_written(&tag.name, tag.span.start + 1), &tag),
             Token::String(text) => document.text(&String::from_utf8_lossy(&text.value)),
-            Token::EndTag(tag) => document.close(&String::from_utf8_lossy(&tag.name), tag.span.start),
+            Token::EndTag(tag) => document.close(&as_written(&tag.name, tag.span.start + 2), tag.span.start),
             _ => {}
         }
     }
@@ -36,9 +49,9 @@ pub(super) fn parse(name: &str, text: &str) -> Script {
     document.script
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Token<usize>> {
+fn tokens(text: &str, is_template: bool) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
-    emitter.naively_switch_states(true);
+    emitter.naively_switch_states(!is_template);
     Tokenizer::new_with_emitter(text, emitter).flatten()
 }
 
@@ -47,9 +60,9 @@ fn attributes(tag: &StartTag<usize>) -> BTreeMap<String, String> {
     tag.attributes.iter().map(|(name, value)| (text(name), text(&value.value))).collect()
 }
 
-struct Document {
+struct Document<'a> {
     script: Script,
-    lines: Lines,
+    lines: Lines<'a>,
     open: Vec<Open>,
 }
 
@@ -60,9 +73,8 @@ struct Open {
     children_piece: usize,
 }
 
-impl Document {
-    fn open(&mut self, tag: &StartTag<usize>) {
-        let name = String::from_utf8_lossy(&tag.name).into_owned();
+impl Document<'_> {
+    fn open(&mut self, name: String, tag: &StartTag<usize>) {
         if UNCLOSED.contains(&name.as_str()) && self.innermost() == Some(&name) {
             self.close(&name, tag.span.start);
         }
@@ -82,6 +94,7 @@ impl Document {
         let element = Element {
             name,
             first_line: self.lines.at(tag.span.start),
+            column: self.lines.column(tag.span.start),
             opening_ends: self.lines.at(last_offset),
             parent: self.open.last().map(|parent| parent.index),
             ..Element::default()

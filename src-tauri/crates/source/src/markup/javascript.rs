@@ -35,7 +35,7 @@ pub(super) fn parse(name: &str, text: &str) -> Option<Script> {
 
 struct Reader<'s> {
     script: Script,
-    lines: Lines,
+    lines: Lines<'s>,
     scoping: &'s Scoping,
     component: Name,
     element: Option<usize>,
@@ -45,11 +45,11 @@ struct Reader<'s> {
 
 impl<'a> Visit<'a> for Reader<'_> {
     fn visit_string_literal(&mut self, text: &ast::StringLiteral<'a>) {
-        self.script.add(Kind::Text(text.value.as_str().into()));
+        self.add_text(&text.value, text.span.start);
     }
 
     fn visit_template_element(&mut self, part: &ast::TemplateElement<'a>) {
-        self.script.add(Kind::Text(part.value.cooked.unwrap_or(part.value.raw).as_str().into()));
+        self.add_text(&part.value.cooked.unwrap_or(part.value.raw), part.span.start);
     }
 
     fn visit_numeric_literal(&mut self, number: &ast::NumericLiteral<'a>) {
@@ -58,7 +58,8 @@ impl<'a> Visit<'a> for Reader<'_> {
 
     fn visit_jsx_text(&mut self, text: &ast::JSXText<'a>) {
         if !text.value.trim().is_empty() {
-            self.script.add(Kind::Text(decode_html_entities(text.value.as_str()).into()));
+            let indent = text.value.len() - text.value.trim_start().len();
+            self.add_text(&decode_html_entities(text.value.as_str()), text.span.start + indent as u32);
         }
     }
 
@@ -197,7 +198,7 @@ impl<'a> Visit<'a> for Reader<'_> {
         self.inside(Kind::Field(attribute.name.get_identifier().name.as_str().into()), |reader| {
             match &attribute.value {
                 Some(ast::JSXAttributeValue::StringLiteral(text)) => {
-                    reader.script.add(Kind::Text(decode_html_entities(text.value.as_str()).into()));
+                    reader.add_text(&decode_html_entities(text.value.as_str()), text.span.start);
                 }
                 Some(value) => reader.visit_jsx_attribute_value(value),
                 None => {}
@@ -217,6 +218,7 @@ impl<'a> Visit<'a> for Reader<'_> {
         let mut element = Element {
             name: opening.name.to_string(),
             first_line: self.lines.at(jsx.span.start as usize),
+            column: self.lines.column(jsx.span.start as usize),
             opening_ends: self.lines.at(opening.span.end as usize - 1),
             last_line: self.lines.at(jsx.span.end as usize - 1),
             parent: self.element.replace(index),
@@ -262,6 +264,11 @@ impl Reader<'_> {
         self.next_parameter = None;
         self.component = outer;
         code
+    }
+
+    fn add_text(&mut self, text: &str, offset: u32) {
+        let piece = self.script.add(Kind::Text(text.into()));
+        self.script.text_lines.insert(piece, self.lines.at(offset as usize));
     }
 
     fn add_name(&mut self, name: &ast::IdentifierReference<'_>, mut path: Vec<Name>) {

@@ -6,6 +6,7 @@ mod modules;
 mod script;
 mod scripts;
 mod syntax;
+mod template;
 
 pub(crate) use html::opening_attributes;
 pub(crate) use script::{ANY_KEY, Binding, Element, Kind, MAX_KEYS, Name, Origin, Script, Span};

@@ -18,6 +18,7 @@ pub(crate) const ANY_KEY: &str = "[]";
 pub(crate) const MAX_KEYS: usize = 8;
 /// Enough to tell any two elements apart.
 const MAX_WORDS: usize = 200;
+const MAX_COUNTED_BYTES: usize = 500;
 
 #[derive(Debug, Default)]
 pub(crate) struct Script {
@@ -33,6 +34,8 @@ pub(crate) struct Script {
     pub imports: Vec<String>,
     /// The text of an HTML file's `<style>` elements.
     pub css: String,
+    /// In a script, the line of each piece that is a string.
+    pub text_lines: HashMap<usize, u32>,
 }
 
 #[derive(Debug)]
@@ -94,6 +97,8 @@ pub(crate) struct Element {
     pub props: Span,
     pub children: Span,
     pub first_line: u32,
+    /// In UTF-16 units and from 1, as in a source mark.
+    pub column: u32,
     pub opening_ends: u32,
     pub last_line: u32,
     pub parent: Option<usize>,
@@ -106,6 +111,30 @@ pub(crate) struct Element {
 impl Element {
     pub fn is_plain_tag(&self) -> bool {
         self.name.starts_with(|first: char| first.is_ascii_lowercase()) && !self.name.contains('.')
+    }
+
+    /// Vue's may be written as `my-button`.
+    pub fn is_component(&self) -> bool {
+        !self.is_plain_tag() || self.name.contains('-') || self.name == "component"
+    }
+
+    /// `Item` for `Menu.Item`.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Its props without its children.
+    pub fn attributes(&self) -> Span {
+        if self.children.is_empty() { self.props.clone() } else { self.props.start..self.children.start }
+    }
+
+    /// For an element of a script.
+    pub fn is_within(&self, code: &Span) -> bool {
+        code.start < self.tag.start && self.tag.start <= code.end
+    }
+
+    pub fn lines(&self) -> RangeInclusive<u32> {
+        self.first_line..=self.last_line
     }
 
     pub fn opening_lines(&self) -> RangeInclusive<u32> {
@@ -135,6 +164,13 @@ impl Script {
         words.take(MAX_WORDS)
     }
 
+    pub fn strings(&self, span: Span) -> impl Iterator<Item = &str> {
+        self.pieces[span].iter().filter_map(|piece| match &piece.kind {
+            Kind::Text(text) => Some(&**text),
+            _ => None,
+        })
+    }
+
     /// An attribute's value, where it is written as a plain string.
     pub fn literal(&self, element: &Element, attribute: &str) -> Option<&str> {
         let mut props = self.outermost(element.props.clone());
@@ -146,12 +182,19 @@ impl Script {
     }
 
     pub fn imports_tag(&self, element: &Element) -> bool {
-        let [Piece { kind: Kind::Name { symbol: Some(symbol), .. }, .. }] = &self.pieces[element.tag.clone()]
-        else {
-            return false;
+        self.tag_imports(element).next().is_some()
+    }
+
+    pub fn imports_tag_as_default(&self, element: &Element) -> bool {
+        self.tag_imports(element).any(|import| import.keys.first().is_some_and(|key| &**key == "default"))
+    }
+
+    fn tag_imports(&self, element: &Element) -> impl Iterator<Item = &Binding> {
+        let bindings = match &self.pieces[element.tag.clone()] {
+            [Piece { kind: Kind::Name { symbol: Some(symbol), .. }, .. }] => self.bindings.get(symbol),
+            _ => None,
         };
-        let mut bindings = self.bindings.get(symbol).into_iter().flatten();
-        bindings.any(|binding| matches!(binding.origin, Origin::Module(_)))
+        bindings.into_iter().flatten().filter(|binding| matches!(binding.origin, Origin::Module(_)))
     }
 
     /// Returns its place. It holds nothing until it is closed.
@@ -188,14 +231,24 @@ impl Script {
     }
 }
 
-pub(super) struct Lines(Vec<usize>);
+pub(super) struct Lines<'a> {
+    text: &'a str,
+    ends: Vec<usize>,
+}
 
-impl Lines {
-    pub fn of(text: &str) -> Self {
-        Self(text.match_indices('\n').map(|(offset, _)| offset).collect())
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self { text, ends: text.match_indices('\n').map(|(offset, _)| offset).collect() }
     }
 
     pub fn at(&self, offset: usize) -> u32 {
-        self.0.partition_point(|line_end| *line_end < offset) as u32 + 1
+        self.ends.partition_point(|line_end| *line_end < offset) as u32 + 1
+    }
+
+    /// Far into a minified line it is only a guess, as counting would take long.
+    pub fn column(&self, offset: usize) -> u32 {
+        let start = self.ends[..self.at(offset) as usize - 1].last().map_or(0, |end| end + 1);
+        let before = self.text.get(start..offset).filter(|before| before.len() <= MAX_COUNTED_BYTES);
+        before.map_or(offset - start, |before| before.encode_utf16().count()) as u32 + 1
     }
 }

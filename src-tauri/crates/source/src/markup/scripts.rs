@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::script::Script;
-use super::{html, javascript};
+use super::{html, javascript, template};
 use crate::files::{Cache, Files, Language};
 
 #[derive(Default)]
@@ -19,6 +19,7 @@ impl Scripts {
 pub(crate) fn parse(name: &str, text: &str) -> Option<Rc<Script>> {
     let script = match Language::of(name)? {
         Language::Html => html::parse(name, text),
+        Language::Template => template::parse(name, text),
         Language::Json => javascript::parse(name, &format!("export default {text}"))?,
         Language::Script => javascript::parse(name, text)?,
         _ => return None,

@@ -6,5 +6,6 @@ mod classes;
 mod context;
 mod diff;
 mod files;
+mod places;
 mod support;
 mod tokens;

@@ -1,0 +1,41 @@
+//! Reads from a dev server. `curl` does that, so that Redline needs no TLS of its own.
+
+use std::io;
+use std::process::Command;
+
+const MAX_REDIRECTS: usize = 5;
+/// A dev server compiles a page when it is first asked for it.
+const TIMEOUT_SECONDS: &str = "45";
+const MAX_BYTES: &str = "50000000";
+
+#[derive(Default)]
+pub(super) struct Answer {
+    /// 0 if nothing answered.
+    pub status: u16,
+    /// After any redirects.
+    pub path: String,
+    pub text: String,
+}
+
+/// Follows redirects only within `origin`.
+pub(super) fn get(origin: &str, path: &str, accept: &str) -> io::Result<Answer> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_REDIRECTS {
+        // A dev server's certificate is seldom signed by anyone.
+        let output = Command::new("curl")
+            .env("PATH", std::env::var("PATH").unwrap_or_default() + ":/usr/bin")
+            .args(["--disable", "--silent", "--insecure", "--globoff", "--noproxy", "*"])
+            .args(["--max-time", TIMEOUT_SECONDS, "--max-filesize", MAX_BYTES])
+            .args(["--header", &format!("accept: {accept}"), "--write-out", "\n%{http_code} %{redirect_url}"])
+            .arg(format!("{origin}{path}"))
+            .output()?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let (text, last_line) = printed.rsplit_once('\n').unwrap_or_default();
+        let (status, redirect) = last_line.split_once(' ').unwrap_or_default();
+        match redirect.strip_prefix(origin).filter(|rest| rest.starts_with('/')) {
+            Some(next) => path = next.to_owned(),
+            None => return Ok(Answer { status: status.parse().unwrap_or(0), path, text: text.to_owned() }),
+        }
+    }
+    Ok(Answer::default())
+}

@@ -1,0 +1,102 @@
+// A new app of each framework, with one shared component that its page uses twice.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { assertCleanBuild, assertEditIsMatched, doctorSays, HEALTHY, initWithInstall, rewrite, shell, startCommand } from "./new-app.js";
+import { World } from "./world.js";
+
+const fromVite = (template) => `npm create --yes vite@9 app -- --template ${template} --no-interactive`;
+const fromNpm = (type, scripts, packages) =>
+  `mkdir app && cd app && echo '${JSON.stringify({ private: true, type, scripts })}' > package.json && npm install ${packages}`;
+const STYLE = 'style="padding: 4px 8px"';
+// Clear of the overlay's rulers, whatever the template's styles are.
+const USES = '<div style="margin: 90px; display: flex">\n<Chip label="One" />\n<Chip label="Two" />\n</div>';
+const JSX_USES = USES.replace(/"margin.*"/, '{{ margin: "90px", display: "flex" }}');
+const VUE_CHIP = `<script setup lang="ts">\ndefineProps<{ label: string }>()\n</script>\n\n<template>\n  <!-- 🍵 --><button class="chip" ${STYLE}>{{ label }}</button>\n</template>\n`;
+const SVELTE_CHIP = `<script lang="ts">\n  let { label }: { label: string } = $props();\n</script>\n\n<!-- 🍵 --><button class="chip" onclick={() => 1 > 0} ${STYLE}>{label}</button>\n`;
+export const REACT_CHIP = `export function Chip({ label = "" }) {\n  return /* 🍵 */ <button className="chip" style={{ padding: "4px 8px" }}>{label}</button>;\n}\n`;
+export const reactPage = (from) => `import { Chip } from "${from}";\n\nexport default function Page() {\n  return (${JSX_USES});\n}\n`;
+
+const react = (vite, plugin, version) => ({
+  create: fromNpm("module", { dev: "vite", build: "vite build" }, `vite@${vite} ${plugin} react@${version} react-dom@${version}`),
+  component: ["src/Chip.tsx", REACT_CHIP],
+  page: ["src/App.tsx", reactPage("./Chip")],
+  files: {
+    "index.html": '<div id="root"></div><script type="module" src="/src/main.tsx"></script>',
+    "src/main.tsx": 'import { createRoot } from "react-dom/client";\nimport App from "./App";\ncreateRoot(document.getElementById("root")!).render(<App />);',
+    "vite.config.js": `import react from "${plugin.replace(/@[\d.]+$/, "")}";\nexport default { plugins: [react()] };\n`,
+  },
+});
+const astro = (version) => ({
+  create: fromNpm("module", { dev: "astro dev", build: "astro build" }, `astro@${version}`),
+  component: ["src/Chip.astro", `---\nconst { label } = Astro.props; // 🍵\n---\n\n<button class="chip" ${STYLE}>{label}</button>\n`],
+  page: ["src/pages/index.astro", `---\nimport Chip from "../Chip.astro";\n---\n\n<html><head></head><body>\n${USES}\n</body></html>\n`],
+  files: { "astro.config.mjs": 'import { defineConfig } from "astro/config";\n\nexport default defineConfig({});\n' },
+});
+const PLAIN = `<div style="margin: 90px">\n<b class="chip">One</b>\n<button class="chip" ${STYLE}>Two</button>\n</div>`;
+
+// The starters of Nuxt and Astro are downloaded from GitHub, so those two are written out here.
+export const FRAMEWORKS = {
+  Vue: {
+    create: fromVite("vue-ts"),
+    component: ["src/Chip.vue", VUE_CHIP],
+    page: ["src/App.vue", `<script setup lang="ts">\nimport Chip from "./Chip.vue"\n</script>\n\n<template>\n${USES}\n</template>\n`],
+  },
+  Svelte: {
+    create: fromVite("svelte-ts"),
+    component: ["src/Chip.svelte", SVELTE_CHIP],
+    page: ["src/App.svelte", `<script>\n  import Chip from "./Chip.svelte";\n</script>\n\n${USES}\n`],
+  },
+  React: { create: fromVite("react-ts"), component: ["src/Chip.tsx", REACT_CHIP], page: ["src/App.tsx", reactPage("./Chip")] },
+  "React 18 on Vite 5": react(5, "@vitejs/plugin-react@4.3", 18),
+  "React on Vite 6": react(6, "@vitejs/plugin-react-swc@3", 19),
+  "React on Vite 7": react(7, "@vitejs/plugin-react@5", 19),
+  Solid: {
+    create: fromVite("solid-ts"),
+    component: ["src/Chip.tsx", `export function Chip(props: { label: string }) {\n  return <button class="chip" ${STYLE}>{props.label}</button>;\n}\n`],
+    page: ["src/App.tsx", reactPage("./Chip")],
+  },
+  Preact: { create: fromVite("preact"), component: ["src/Chip.jsx", REACT_CHIP], page: ["src/app.jsx", reactPage("./Chip").replace("default function Page", "function App")] },
+  "plain HTML": { create: fromVite("vanilla"), component: ["index.html", `<!doctype html>\n<body>\n${PLAIN}\n</body>\n`] },
+  "HTML in a script": { create: fromVite("vanilla-ts"), component: ["src/main.ts", `document.querySelector("#app")!.innerHTML = \`\n${PLAIN}\`;\n`] },
+  SvelteKit: {
+    create: "npx --yes sv@0.17 create app --template minimal --types ts --no-add-ons --no-install",
+    component: ["src/routes/Chip.svelte", SVELTE_CHIP],
+    page: ["src/routes/+page.svelte", `<script>\n  import Chip from "./Chip.svelte";\n</script>\n\n${USES}\n`],
+    output: ".svelte-kit/output/client",
+    isStamped: true,
+  },
+  Nuxt: {
+    create: fromNpm("module", { dev: "nuxt dev", build: "nuxt build" }, "nuxt@4 vue vue-router"),
+    component: ["app/components/Chip.vue", VUE_CHIP],
+    page: ["app/app.vue", `<template>\n${USES}\n</template>\n`],
+    files: { "nuxt.config.ts": "export default defineNuxtConfig({\n  compatibilityDate: '2025-07-15',\n  devtools: { enabled: true },\n})\n" },
+    output: ".output/public",
+    isStamped: true,
+    node: 22,
+  },
+  "Astro 5": astro(5),
+  "Astro 7": { ...astro(7), node: 22 },
+};
+
+/** `isStamped` says that no two builds of the framework are the same, as each has its own id. */
+export async function assertWorksWhenNew(t, name) {
+  const { create, component, page, files, output = "dist", isStamped, node = 0 } = FRAMEWORKS[name];
+  if (parseInt(process.versions.node) < node) return t.skip(`it needs Node.js ${node}`);
+  const world = await World.running(t);
+  await shell(world.home, create);
+  const root = world.folder("app", { ...files, ...Object.fromEntries([component, page ?? component]) });
+  rewrite(join(root, component[0]), (text) => `\ufeff${text}`.replaceAll("\n", "\r\n"));
+  const command = await initWithInstall(world, root);
+
+  const session = Object.assign(World.stopped(t), { env: world.env });
+  const url = await startCommand(session, root, `${command} --`);
+  assert.deepEqual(await doctorSays(world, root), HEALTHY);
+  await assertEditIsMatched(session, root, url, { component: component[0], page: page?.[0] });
+  await session.close();
+
+  const wired = await assertCleanBuild(root, output);
+  if (isStamped) return;
+  await world.json(["init", "--remove"], { cwd: root });
+  assert.deepEqual(await assertCleanBuild(root, output), wired);
+}
