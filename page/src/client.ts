@@ -10,6 +10,7 @@ import { onPageChange } from "./client/page-changes";
 import { watchShownPasswords } from "./client/passwords";
 import { Reporter } from "./client/report";
 import { TaskLoader } from "./client/task-loader";
+import { skipCanvasForDialogs } from "./dialogs/canvas";
 import { shieldDialogs } from "./dialogs/shield";
 import { stayAboveModals } from "./dialogs/top-layer";
 import { FRAME_NAME } from "./globals";
@@ -36,6 +37,7 @@ function start(script: HTMLScriptElement): void {
   });
 
   shieldDialogs();
+  skipCanvasForDialogs();
   stayAboveModals();
   watchSends(origin, (status) => pill.showSend(status));
   onPageChange(() => {

@@ -6,7 +6,7 @@ import { REACT_CHIP, reactPage } from "../support/frameworks.js";
 import { assertCleanBuild, assertEditIsMatched, doctorSays, HEALTHY, initWithInstall, shell, startCommand } from "../support/new-app.js";
 import { World } from "../support/world.js";
 
-const LAYOUT = "export default function Layout({ children = <></> }) {\n  return <html><body>{children}</body></html>;\n}\n";
+const LAYOUT = "export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n";
 const MIDDLEWARE = 'import { NextResponse } from "next/server";\nexport default () => NextResponse.next({ headers: { "x-shop": "<b/>" } });\n';
 const IMPORTS_CONFIG = (name) => `"use client";\nimport config from "../../${name}";\nexport default () => <h1>{config.basePath + "/logo.png"}</h1>;\n`;
 const ON_EDGE = 'export const runtime = "edge";\nexport default () => <h1>Near you</h1>;\n';
@@ -46,7 +46,7 @@ for (const { version, flags, kind, config, bundlers } of [
       [`app/config/page.${kind}`]: IMPORTS_CONFIG(config[0].replace(".ts", "")),
       [`app/edge/page.${kind}`]: ON_EDGE,
       // The template's own has fonts from the internet.
-      [`app/layout.${kind}`]: LAYOUT,
+      [`app/layout.${kind}`]: kind === "tsx" ? LAYOUT.replace("})", "}: { children: React.ReactNode })") : LAYOUT,
       "middleware.js": MIDDLEWARE,
       "eslint.config.mjs": "export default [{}];\n",
     });
@@ -67,7 +67,7 @@ for (const { version, flags, kind, config, bundlers } of [
     }
 
     rmSync(join(root, "app/config"), { recursive: true });
-    await assertCleanBuild(root, ".next");
+    await assertCleanBuild(root, ".next", "npm run build && rm -r .next/cache");
     // A server is often given the config, and none of the project's other files.
     rmSync(join(root, "redline.dev.cjs"));
     const html = await (await fetch(await startCommand(world, root, "npx next start", "/docs"))).text();

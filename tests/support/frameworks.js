@@ -1,11 +1,10 @@
 // A new app of each framework, with one shared component that its page uses twice.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { assertCleanBuild, assertEditIsMatched, doctorSays, HEALTHY, initWithInstall, rewrite, shell, startCommand } from "./new-app.js";
+import { assertCleanBuild, assertEditIsMatched, doctorSays, HEALTHY, initWithInstall, shell, startCommand } from "./new-app.js";
 import { World } from "./world.js";
 
-const fromVite = (template) => `npm create --yes vite@9 app -- --template ${template} --no-interactive`;
+const fromVite = (template, starter = 9) => `npm create --yes vite@${starter} app -- --template ${template} --no-interactive`;
 const fromNpm = (type, scripts, packages) =>
   `mkdir app && cd app && echo '${JSON.stringify({ private: true, type, scripts })}' > package.json && npm install ${packages}`;
 const STYLE = 'style="padding: 4px 8px"';
@@ -33,6 +32,12 @@ const astro = (version) => ({
   page: ["src/pages/index.astro", `---\nimport Chip from "../Chip.astro";\n---\n\n<html><head></head><body>\n${USES}\n</body></html>\n`],
   files: { "astro.config.mjs": 'import { defineConfig } from "astro/config";\n\nexport default defineConfig({});\n' },
 });
+const solid = (starter) => ({
+  // Any release of its major version, since a mirror may lack the newest.
+  create: `${fromVite("solid-ts", starter)} && sed -E -i.old 's/("(solid-js|@solidjs.web)": "\\^[0-9]+)[0-9.]*/\\1/' app/package.json`,
+  component: ["src/Chip.tsx", `export function Chip(props: { label: string }) {\n  return <button class="chip" ${STYLE}>{props.label}</button>;\n}\n`],
+  page: ["src/App.tsx", reactPage("./Chip")],
+});
 const PLAIN = `<div style="margin: 90px">\n<b class="chip">One</b>\n<button class="chip" ${STYLE}>Two</button>\n</div>`;
 
 // The starters of Nuxt and Astro are downloaded from GitHub, so those two are written out here.
@@ -51,11 +56,8 @@ export const FRAMEWORKS = {
   "React 18 on Vite 5": react(5, "@vitejs/plugin-react@4.3", 18),
   "React on Vite 6": react(6, "@vitejs/plugin-react-swc@3", 19),
   "React on Vite 7": react(7, "@vitejs/plugin-react@5", 19),
-  Solid: {
-    create: fromVite("solid-ts"),
-    component: ["src/Chip.tsx", `export function Chip(props: { label: string }) {\n  return <button class="chip" ${STYLE}>{props.label}</button>;\n}\n`],
-    page: ["src/App.tsx", reactPage("./Chip")],
-  },
+  "Solid 1": solid(8), 
+  "Solid 2": solid(9),
   Preact: { create: fromVite("preact"), component: ["src/Chip.jsx", REACT_CHIP], page: ["src/app.jsx", reactPage("./Chip").replace("default function Page", "function App")] },
   "plain HTML": { create: fromVite("vanilla"), component: ["index.html", `<!doctype html>\n<body>\n${PLAIN}\n</body>\n`] },
   "HTML in a script": { create: fromVite("vanilla-ts"), component: ["src/main.ts", `document.querySelector("#app")!.innerHTML = \`\n${PLAIN}\`;\n`] },
@@ -86,7 +88,7 @@ export async function assertWorksWhenNew(t, name) {
   const world = await World.running(t);
   await shell(world.home, create);
   const root = world.folder("app", { ...files, ...Object.fromEntries([component, page ?? component]) });
-  rewrite(join(root, component[0]), (text) => `\ufeff${text}`.replaceAll("\n", "\r\n"));
+  world.folder("app", { [component[0]]: `\ufeff${component[1]}`.replaceAll("\n", "\r\n") });
   const command = await initWithInstall(world, root);
 
   const session = Object.assign(World.stopped(t), { env: world.env });

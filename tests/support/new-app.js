@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { connectAgent } from "./agent.js";
 import { Overlay, launchBrowser } from "./overlay.js";
+import { styleOf } from "./shop.js";
 import { eventually, filesIn, freePort } from "./world.js";
 
 const QUIET = { NO_COLOR: "1", NEXT_TELEMETRY_DISABLED: "1", ASTRO_TELEMETRY_DISABLED: "1", NUXT_TELEMETRY_DISABLED: "1" };
@@ -22,10 +23,6 @@ export const NPM_ENV = {
 /** In the real environment, which knows the registry and has npm's cache. */
 export function shell(cwd, command) {
   return promisify(execFile)("sh", ["-c", command], { cwd, env: { ...process.env, ...QUIET } });
-}
-
-export function rewrite(file, change) {
-  writeFileSync(file, change(readFileSync(file, "utf8")));
 }
 
 /** Wires the app. All that is left must be to set up an agent and start the dev server, whose command it returns. */
@@ -99,6 +96,8 @@ export async function assertEditIsMatched(world, root, url, { component, page })
       assert.equal(now.verdict, verdict, JSON.stringify(now));
     });
   }
+  // The preview is gone, so this is the hot update's work.
+  await eventually(async () => assert.equal(await styleOf(tab, ".chip >> nth=1", "padding-left"), "41px"));
   writeFileSync(join(root, component), original);
   await browser.close();
 }

@@ -15,6 +15,11 @@ export async function startShop(t, prepare) {
 
 export async function shopIn(world, { prepare, name } = {}) {
   const { root, url } = await startSampleApp(world, "shop", prepare);
+  return shopAt(world, root, url, name);
+}
+
+/** The same for any app that is running. */
+export async function shopAt(world, root, url, name) {
   const agent = await connectAgent(world, root, { name });
   return {
     world,
@@ -26,6 +31,14 @@ export async function shopIn(world, { prepare, name } = {}) {
     async claim(id) {
       const { annotations } = await agent.call("watch_edits", { claim: true });
       return annotations.find((annotation) => annotation.id === id).summary;
+    },
+    /** Its details, once the page has said where its code is. A busy machine may need longer than an answer waits. */
+    pinned(id) {
+      return eventually(async () => {
+        const details = await agent.call("get_edit_details", { id });
+        assert.ok(details.instances && details.callSite, JSON.stringify(details));
+        return details;
+      });
     },
     /** A busy machine may need longer than a resolve waits. The page's answer is then stored later. */
     async resolve(id, more) {

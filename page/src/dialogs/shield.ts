@@ -2,13 +2,8 @@
 // back. So while one is open, the app hears nothing of what the user does in the overlay and the pill.
 
 import { isInOverlay, overlayParts } from "../overlay-host";
+import { hasOpenDialog } from "./open";
 
-const OPEN = [
-  "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]",
-  "[aria-expanded=true]:is([aria-haspopup], [role=combobox])",
-  // MUI's popover has no role, and its button may say nothing.
-  "[role=presentation] > [aria-hidden=true] ~ [tabindex='-1']",
-].join(", ");
 const PRESSES = ["pointerdown", "mousedown", "touchstart", "click"];
 const BEING_TYPED_IN = "[data-direct-edit-original-text]";
 
@@ -20,10 +15,6 @@ export function shieldDialogs(): void {
   for (const type of [...PRESSES, "focusin", "focus", "wheel"]) listen(type, shieldOwn);
   for (const type of ["focusout", "blur"]) listen(type, shieldLeaving);
   listen("keydown", (event) => shieldKey(event as KeyboardEvent));
-}
-
-function hasOpenDialog(): boolean {
-  return [...document.querySelectorAll(OPEN)].some((element) => element.getClientRects().length > 0);
 }
 
 function shieldOwn(event: Event): void {

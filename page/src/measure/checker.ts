@@ -7,7 +7,7 @@ import { isCurrentAddress } from "../pin/scene";
 import type { Previews } from "../preview/previews";
 import type { AnnotationId, Check, CheckAnswer, Task } from "../protocol";
 import { canLookLive, lookLive } from "./live-look";
-import { type Answer, decide, isEnough, unable } from "./look";
+import { type Answer, decide, isEnough, type Look, unable } from "./look";
 import { lookAtNewest } from "./newest";
 import { isAllMet, type Subject } from "./reading";
 import { Updates } from "./updates";
@@ -143,7 +143,11 @@ export class Checker {
     for (const [at, job] of jobs.entries()) {
       const look = fresh.looks[at] ?? unable("notLoaded");
       const needsLive = !isEnough(look, isUsed) && canLookLive(job, fresh.isSameLayout);
-      const live = needsLive ? lookLive(job, this.previews, history, job.savedAt) : undefined;
+      const lookNow = (): Look => lookLive(job, this.previews, history, job.savedAt);
+      // A fresh load lacks what is in a dialog, so the verdict then rests on this page having drawn its update.
+      if (needsLive && look.finding.is === "unable")
+        await this.#updates.untilLatest(job.savedAt, () => isAllMet(lookNow().finding));
+      const live = needsLive ? lookNow() : undefined;
       const isUpdated = this.#updates.hasSign(job.savedAt);
       const answer = decide(look, live, { isUsed, isUpdated, knowsAllErrors: job.pin.knowsAllErrors });
       // With no file saved, an element that is missing was never in the code.

@@ -1,7 +1,7 @@
 // An agent may resolve the instant it has saved, before the dev server has noticed. This knows when it has.
 
 import { Activity } from "../frame/activity";
-import { waitFor } from "../frame/clock";
+import { sleep, waitFor } from "../frame/clock";
 import type { PageHistory } from "../globals";
 import { overlayHost } from "../overlay-host";
 
@@ -48,6 +48,12 @@ export class Updates {
 
   async beforeLastLoad(savedAt: number): Promise<void> {
     await waitFor(() => this.history.updatedAt >= savedAt, savedAt + LONGEST_WAIT_MS);
+  }
+
+  /** Until `isDrawn`, or else for as long as a busy page may take over an update. */
+  async untilLatest(savedAt: number, isDrawn: () => boolean): Promise<void> {
+    const deadline = Math.max(savedAt, this.history.updatedAt) + LONGEST_WAIT_MS;
+    while (savedAt > 0 && Date.now() < deadline && !isDrawn()) await sleep(DRAWN_MS);
   }
 
   /** Until a page that has just been opened shows its app. */

@@ -22,11 +22,13 @@ const MAX_TICKS = 100;
 export async function mountOverlay(load: LoadOverlay): Promise<void> {
   if (window.name === FRAME_NAME || window.__REDLINE_OVERLAY__) return;
   window.__REDLINE_OVERLAY__ = {};
-  const [react, dom, { DirectEdit }] = await load();
   for (let tick = 0; tick === 0 || (tick < MAX_TICKS && isStarting()); tick++) {
     await new Promise((resolve) => setTimeout(resolve, TICK_MS));
   }
   const countHosts = (): number => document.querySelectorAll(OVERLAY_HOST).length;
+  if (countHosts() > 0) return;
+  keepFastRefresh();
+  const [react, dom, { DirectEdit }] = await load();
   if (countHosts() > 0) return;
 
   // The overlay draws into a host of its own, so the root's element stays out of the page.
@@ -42,6 +44,20 @@ export async function mountOverlay(load: LoadOverlay): Promise<void> {
     window.__REDLINE_OVERLAY__ = {};
   });
   observer.observe(document.documentElement, { childList: true });
+}
+
+/** React tells only a hook that is there when it loads. Astro, for one, sets up Fast Refresh later, and reads this. */
+function keepFastRefresh(): void {
+  const renderers = new Map<number, unknown>();
+  const nothing = (): void => {};
+  const hook = {
+    renderers,
+    supportsFiber: true,
+    inject: (renderer: unknown) => renderers.set(renderers.size + 1, renderer).size,
+    onCommitFiberRoot: nothing,
+    onCommitFiberUnmount: nothing,
+  };
+  window.__REACT_DEVTOOLS_GLOBAL_HOOK__ ??= hook;
 }
 
 function isStarting(): boolean {

@@ -3,8 +3,9 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- The app's own Next.js is loaded, and only on use. */
 
 import { subscribe } from "node:diagnostics_channel";
+import { existsSync, readdirSync } from "node:fs";
 import type { Server } from "node:http";
-import { dirname, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { jsxElements, markJsx, mayHaveJsx } from "./marks/jsx";
 import { MARK, Marker } from "./marks/tags";
 import { findOverlay } from "./packages";
@@ -73,9 +74,11 @@ function withTurbopack(config: NextConfig): NextConfig {
   const settings = isExperimental ? config.experimental?.turbo : config.turbopack;
   const connect =
     major < 16 ? { development: { loaders: [CONNECT] } } : { condition: "development", loaders: [CONNECT] };
+  // Before version 16, Turbopack fails every page if it runs a loader for middleware, which it builds as for the edge.
+  const edge = major < 16 && hasMiddleware() ? { "edge-light": false } : {};
   const marks =
     major < 16
-      ? { foreign: false, development: { loaders: [MARKS] } }
+      ? { foreign: false, ...edge, development: { loaders: [MARKS] } }
       : { condition: { all: ["development", { not: "foreign" }] }, loaders: [MARKS] };
   const rules = {
     ...Object.fromEntries(ENTRIES.globs.map((glob) => [glob, connect])),
@@ -85,6 +88,11 @@ function withTurbopack(config: NextConfig): NextConfig {
   const turbo = { ...settings, rules };
   if (isExperimental) return { ...config, experimental: { ...config.experimental, turbo } };
   return { ...config, turbopack: turbo };
+}
+
+function hasMiddleware(): boolean {
+  const folders = [__dirname, join(__dirname, "src")].filter((folder) => existsSync(folder));
+  return folders.some((folder) => readdirSync(folder).some((name) => /^(middleware|instrumentation)\./.test(name)));
 }
 
 function withWebpack(config: NextConfig): NextConfig {

@@ -17,6 +17,7 @@ export interface OverlayEdit {
 interface Context {
   getSessionEdits?(): OverlayEdit[];
   removeSessionEdit?(element: HTMLElement): void;
+  toggleCanvas?(): void;
   selectedElement?: HTMLElement | null;
   pendingStyles?: Record<string, string>;
 }
@@ -28,6 +29,12 @@ export function overlayEdits(): OverlayEdit[] {
       .find((context) => context.getSessionEdits)
       ?.getSessionEdits?.() ?? []
   );
+}
+
+export function toggleCanvas(): void {
+  contexts()
+    .find((context) => context.toggleCanvas)
+    ?.toggleCanvas?.();
 }
 
 export function overlayEditOf(element: Element): OverlayEdit | undefined {

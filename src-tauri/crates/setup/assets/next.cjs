@@ -95,11 +95,13 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   async function mountOverlay(load) {
     if (window.name === FRAME_NAME || window.__REDLINE_OVERLAY__) return;
     window.__REDLINE_OVERLAY__ = {};
-    const [react, dom, { DirectEdit }] = await load();
     for (let tick = 0; tick === 0 || tick < MAX_TICKS && isStarting(); tick++) {
       await new Promise((resolve) => setTimeout(resolve, TICK_MS));
     }
     const countHosts = () => document.querySelectorAll(OVERLAY_HOST).length;
+    if (countHosts() > 0) return;
+    keepFastRefresh();
+    const [react, dom, { DirectEdit }] = await load();
     if (countHosts() > 0) return;
     const container = document.createElement("div");
     const root = (dom.default ?? dom).createRoot(container);
@@ -112,6 +114,19 @@ const CONNECT_SCRIPT = String.raw`"use strict";
       window.__REDLINE_OVERLAY__ = {};
     });
     observer.observe(document.documentElement, { childList: true });
+  }
+  function keepFastRefresh() {
+    const renderers = /* @__PURE__ */ new Map();
+    const nothing = () => {
+    };
+    const hook2 = {
+      renderers,
+      supportsFiber: true,
+      inject: (renderer) => renderers.set(renderers.size + 1, renderer).size,
+      onCommitFiberRoot: nothing,
+      onCommitFiberUnmount: nothing
+    };
+    window.__REACT_DEVTOOLS_GLOBAL_HOOK__ ??= hook2;
   }
   function isStarting() {
     const [load] = performance.getEntriesByType("navigation");
@@ -160,6 +175,7 @@ const CONNECT_SCRIPT = String.raw`"use strict";
 
 // src/plugins/next.ts
 var import_node_diagnostics_channel = require("node:diagnostics_channel");
+var import_node_fs = require("node:fs");
 var import_node_path2 = require("node:path");
 
 // src/plugins/marks/tags.ts
@@ -343,7 +359,8 @@ function withTurbopack(config) {
   const isExperimental = major < 15 || major === 15 && minor < 3;
   const settings = isExperimental ? config.experimental?.turbo : config.turbopack;
   const connect = major < 16 ? { development: { loaders: [CONNECT] } } : { condition: "development", loaders: [CONNECT] };
-  const marks = major < 16 ? { foreign: false, development: { loaders: [MARKS] } } : { condition: { all: ["development", { not: "foreign" }] }, loaders: [MARKS] };
+  const edge = major < 16 && hasMiddleware() ? { "edge-light": false } : {};
+  const marks = major < 16 ? { foreign: false, ...edge, development: { loaders: [MARKS] } } : { condition: { all: ["development", { not: "foreign" }] }, loaders: [MARKS] };
   const rules = {
     ...Object.fromEntries(ENTRIES.globs.map((glob) => [glob, connect])),
     "*.{js,jsx,tsx}": marks,
@@ -352,6 +369,10 @@ function withTurbopack(config) {
   const turbo = { ...settings, rules };
   if (isExperimental) return { ...config, experimental: { ...config.experimental, turbo } };
   return { ...config, turbopack: turbo };
+}
+function hasMiddleware() {
+  const folders = [__dirname, (0, import_node_path2.join)(__dirname, "src")].filter((folder) => (0, import_node_fs.existsSync)(folder));
+  return folders.some((folder) => (0, import_node_fs.readdirSync)(folder).some((name) => /^(middleware|instrumentation)\./.test(name)));
 }
 function withWebpack(config) {
   const webpack = (bundle, context) => {

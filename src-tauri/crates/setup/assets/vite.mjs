@@ -116,11 +116,13 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   async function mountOverlay(load) {
     if (window.name === FRAME_NAME || window.__REDLINE_OVERLAY__) return;
     window.__REDLINE_OVERLAY__ = {};
-    const [react, dom, { DirectEdit }] = await load();
     for (let tick = 0; tick === 0 || tick < MAX_TICKS && isStarting(); tick++) {
       await new Promise((resolve) => setTimeout(resolve, TICK_MS));
     }
     const countHosts = () => document.querySelectorAll(OVERLAY_HOST).length;
+    if (countHosts() > 0) return;
+    keepFastRefresh();
+    const [react, dom, { DirectEdit }] = await load();
     if (countHosts() > 0) return;
     const container = document.createElement("div");
     const root = (dom.default ?? dom).createRoot(container);
@@ -133,6 +135,19 @@ const CONNECT_SCRIPT = String.raw`"use strict";
       window.__REDLINE_OVERLAY__ = {};
     });
     observer.observe(document.documentElement, { childList: true });
+  }
+  function keepFastRefresh() {
+    const renderers = /* @__PURE__ */ new Map();
+    const nothing = () => {
+    };
+    const hook2 = {
+      renderers,
+      supportsFiber: true,
+      inject: (renderer) => renderers.set(renderers.size + 1, renderer).size,
+      onCommitFiberRoot: nothing,
+      onCommitFiberUnmount: nothing
+    };
+    window.__REACT_DEVTOOLS_GLOBAL_HOOK__ ??= hook2;
   }
   function isStarting() {
     const [load] = performance.getEntriesByType("navigation");

@@ -13,19 +13,23 @@ pub(super) fn definition(specifier: &str, is_typescript: bool) -> String {
         true => "((...args: unknown[]) => withRedline(config(...args))) as Config",
         false => "(...args) => withRedline(config(...args))",
     };
-    // `as string` keeps TypeScript from looking for the file's types.
-    let [as_config, as_string, done] = [" as Config", " as string", ": (value: unknown) => void"].map(typed);
+    let [as_config, done] = [" as Config", ": (value: unknown) => void"].map(typed);
+    // `String`, the comment and `try` each keep some bundler or TypeScript from following the import.
     format!(
         r#"function withRedline{signature} {{
   if (process.env.NODE_ENV !== "development") return config;
   if (typeof config === "function")
     return {call};
   if (config instanceof Promise) return config.then(withRedline){as_config};
-  const value = (done{done}) =>
-    import(/* webpackIgnore: true */ "{specifier}"{as_string}).then(
-      (file) => done(file.default.addRedline({{ ...config }})),
-      () => done({{ ...config }}),
-    );
+  const value = async (done{done}) => {{
+    try {{
+      const path = String("{specifier}");
+      const file = await import(/* webpackIgnore: true */ path);
+      done(await file.default.addRedline({{ ...config }}));
+    }} catch {{
+      done({{ ...config }});
+    }}
+  }};
   Reflect.defineProperty(Object(config), "then", {{ value }});
   return config;
 }}"#

@@ -1,0 +1,51 @@
+// WebKitGTK's own browser, the nearest thing to Safari that Linux has.
+
+import assert from "node:assert/strict";
+import { Desktop } from "./desktop.js";
+import { eventually, freePort } from "./world.js";
+
+export async function launchWebKit(world) {
+  await Desktop.start(world);
+  const port = await freePort();
+  const env = { WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS: "1" };
+  world.spawn("WebKitWebDriver", [`--port=${port}`], { env, withChildren: true }).stderr.resume();
+  const send = async (path, body) => {
+    const response = await fetch(`http://127.0.0.1:${port}/session${path}`, { method: "POST", body: JSON.stringify(body) });
+    const { value } = await response.json();
+    assert.ok(response.ok, value?.message);
+    return value;
+  };
+  const { sessionId } = await eventually(() => send("", { capabilities: { alwaysMatch: { acceptInsecureCerts: true } } }));
+  const call = (path, body) => send(`/${sessionId}/${path}`, body);
+  const run = (code, ...args) => call("execute/sync", { script: `return (${code})(...arguments)`, args });
+  /** The selector may also name something in a shadow root. */
+  const centreOf = (selector) =>
+    eventually(() =>
+      run((selector) => {
+        const roots = [document, ...[...document.querySelectorAll("*")].flatMap((host) => host.shadowRoot ?? [])];
+        const element = roots.map((root) => root.querySelector(selector)).find(Boolean);
+        element.scrollIntoView({ block: "nearest" });
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+      }, selector),
+    );
+  return {
+    run,
+    waitFor: centreOf,
+    goto: (url) => call("url", { url }),
+    async click(selector) {
+      const actions = [
+        { type: "pointerMove", ...(await centreOf(selector)) },
+        { type: "pointerDown", button: 0 },
+        { type: "pointerUp", button: 0 },
+      ];
+      await call("actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
+    },
+    /** Holds the keys down together. */
+    press(...keys) {
+      const step = (type) => (value) => ({ type, value: value === "Control" ? "\ue009" : value });
+      const actions = [...keys.map(step("keyDown")), ...keys.toReversed().map(step("keyUp"))];
+      return call("actions", { actions: [{ type: "key", id: "keys", actions }] });
+    },
+  };
+}
