@@ -304,6 +304,10 @@ serverComponents: Array<string>,
  */
 instances: number | null, language: string, 
 /**
+ * Its first lines of text.
+ */
+ownTexts: Array<string>, 
+/**
  * Some of the page's other texts, which show its language.
  */
 texts: Array<string>, };

@@ -17,6 +17,7 @@ interface Owner {
   name?: string;
   owner?: Owner | null;
   _debugOwner?: Owner | null;
+  _debugStack?: { stack?: string } | null;
 }
 
 /** How far above a copy its original is sought. */
@@ -50,6 +51,14 @@ export class ReactUses {
     const onServer = [...ownersOf(element)].filter(({ tag }) => tag === undefined);
     return onServer.flatMap(({ name }) => name ?? []).slice(0, MAX_SERVER_COMPONENTS);
   }
+}
+
+/** Where a server's component has used the one that made `element`. Its place is one in compiled code. */
+export function serverUse(element: Element): Use | undefined {
+  const owners = [...ownersOf(element)];
+  const instance = owners[owners.findIndex(({ tag }) => tag === undefined) - 1];
+  const place = instance?._debugStack?.stack?.split("\n").slice(0, 3).join();
+  return place ? { place, instance } : undefined;
 }
 
 function* ownersOf(element: Element): Generator<Owner> {

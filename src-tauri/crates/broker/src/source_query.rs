@@ -14,6 +14,10 @@ use crate::{AnnotationId, Result};
 
 /// These bound the work that one body can cause.
 const MAX_ITEMS: usize = 100;
+const MAX_SOUGHT_TEXTS: usize = 3;
+const LINES_AROUND_TEXT: u32 = 1;
+/// An item of a list is changed together with its neighbours.
+const LINES_AROUND_ITEM: u32 = 19;
 const MAX_FRAMES: usize = 40;
 const STRING_CHARS: usize = 2_000;
 
@@ -25,6 +29,7 @@ pub(crate) struct SourceQuery {
     styles: Vec<source::Style>,
     located: Option<Located>,
     text_place: Option<source::Place>,
+    lines_around_text: u32,
     /// Each that the annotation names.
     files: BTreeSet<String>,
 }
@@ -61,7 +66,7 @@ impl SourceQuery {
             used_at: frame.file.as_ref().map(|file| source::Place { file: short(file), line: frame.line, column: frame.column }),
         });
         let trail = &content.trail;
-        let on_server = trail.server_components.iter().map(|name| source::Frame { component: name.clone(), used_at: None });
+
         let element = &content.element;
         let target = source::Target {
             tag: short(&element.tag_name),
@@ -73,15 +78,16 @@ impl SourceQuery {
             original_text: content.text_change.as_ref().map(|change| short(&change.original_text)),
             source: content.source.as_ref().map(place),
             call_site: content.call_site.as_ref().map(place),
-            frames: frames.chain(on_server).collect(),
+            frames: frames.collect(),
             trail: source::Trail {
                 mark: trail.mark.as_ref().map(place),
                 uses: trail.uses.iter().map(place).collect(),
                 around: trail.around.iter().map(place).collect(),
+                server_components: trail.server_components.clone(),
                 language: trail.language.clone(),
                 texts: trail.texts.clone(),
             },
-            sought_text: sought_text(&content).map(short),
+            sought_texts: sought_texts(&content).into_iter().map(short).collect(),
             is_source_known: content.located.is_some(),
             app_folder,
             is_dark: content.page.as_ref().is_some_and(|page| page.color_scheme == ColorScheme::Dark),
@@ -91,12 +97,13 @@ impl SourceQuery {
             value: short(&change.css_value),
             class: short(&change.tailwind_class),
         });
+        let lines_around_text = if is_about_item(&content) { LINES_AROUND_ITEM } else { LINES_AROUND_TEXT };
         let text_place = content.text_source.as_ref().map(|text| source::Place {
             file: text.file_name.clone(),
             line: Some(text.line_number),
             column: None,
         });
-        Self { id, trail: trail.clone(), target, styles: styles.collect(), located: content.located, text_place, files }
+        Self { id, trail: trail.clone(), target, styles: styles.collect(), located: content.located, text_place, lines_around_text, files }
     }
 
     pub fn baseline(&self, tree: &Tree) -> Findings {
@@ -111,7 +118,7 @@ impl SourceQuery {
             context.located = self.located.unwrap_or(Located::Exact);
         }
         let call_site = self.target.call_site.as_ref().and_then(|site| tree.call_site_context(site, snapshot));
-        let text = self.text_place.as_ref().and_then(|place| tree.line_context(place, snapshot));
+        let text = self.text_place.as_ref().and_then(|place| tree.line_context(place, snapshot, self.lines_around_text));
         let is_any = source.is_some() || call_site.is_some() || text.is_some();
         is_any.then(|| Contexts { source, call_site: call_site.map(shown), text: text.map(shown) })
     }
@@ -156,12 +163,21 @@ fn shown(context: source::Context) -> SourceContext {
 }
 
 /// A style is never about the text. A list's item is moved or deleted where its data is.
-fn sought_text(content: &Content) -> Option<&String> {
+fn sought_texts(content: &Content) -> Vec<&String> {
     if let Some(change) = &content.text_change {
-        return Some(&change.original_text);
+        return vec![&change.original_text];
     }
-    let may_be_data = content.comment_text.is_some() || content.move_intent.is_some() || content.deleted;
-    may_be_data.then(|| content.label.as_ref().unwrap_or(&content.element.text_preview))
+    if content.comment_text.is_none() && !is_about_item(content) {
+        return Vec::new();
+    }
+    match content.trail.own_texts.as_slice() {
+        [] => vec![&content.element.text_preview],
+        own => own.iter().take(MAX_SOUGHT_TEXTS).collect(),
+    }
+}
+
+fn is_about_item(content: &Content) -> bool {
+    content.move_intent.is_some() || content.deleted
 }
 
 /// The folder of the annotation's dev server, from the project's root.

@@ -17,8 +17,8 @@ pub struct Target {
     /// Innermost first.
     pub frames: Vec<Frame>,
     pub trail: Trail,
-    /// The text whose own place is wanted, if the request may be about that.
-    pub sought_text: Option<String>,
+    /// Texts of which the request may be about one, so that its own place is wanted.
+    pub sought_texts: Vec<String>,
     /// `source` has been found to be the element's place.
     pub is_source_known: bool,
     /// The dev server's folder, which in a monorepo is not the root.
@@ -41,6 +41,8 @@ pub struct Trail {
     pub uses: Vec<Place>,
     /// The marks of its ancestors, the nearest first.
     pub around: Vec<Place>,
+    /// The server's components that made it, innermost first.
+    pub server_components: Vec<String>,
     pub language: String,
     /// Some of the page's other texts.
     pub texts: Vec<String>,

@@ -56,8 +56,8 @@ impl Tree {
     }
 
     /// The lines around one that was at `place` in `snapshot`.
-    pub fn line_context(&self, place: &Place, snapshot: &Snapshot) -> Option<Context> {
-        locate::line_context(&self.sources(), place, snapshot, 1)
+    pub fn line_context(&self, place: &Place, snapshot: &Snapshot, around: u32) -> Option<Context> {
+        locate::line_context(&self.sources(), place, snapshot, around)
     }
 
     /// `None` for a file that is not read, or is empty, as an editor leaves it for a moment when it saves.

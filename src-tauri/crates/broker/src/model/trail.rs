@@ -23,6 +23,8 @@ pub struct Trail {
     /// How many elements of the page come from the same line.
     pub instances: Option<u32>,
     pub language: String,
+    /// Its first lines of text.
+    pub own_texts: Vec<String>,
     /// Some of the page's other texts, which show its language.
     pub texts: Vec<String>,
 }
@@ -34,7 +36,7 @@ impl Trail {
             places.retain(|place| place.file.len() <= MAX_STRING_BYTES);
             places.truncate(MAX_ITEMS);
         }
-        for strings in [&mut self.server_components, &mut self.texts] {
+        for strings in [&mut self.server_components, &mut self.own_texts, &mut self.texts] {
             strings.retain(|string| string.len() <= MAX_STRING_BYTES);
             strings.truncate(MAX_ITEMS);
         }

@@ -117,7 +117,7 @@ fn request(content: &Content) -> String {
     let text =
         content.text_change.iter().map(|change| format!("text → {}", quote(&change.new_text, TEXT_CHARS)));
     let styles = content.styles().map(|change| style(content, change));
-    let parts = text.chain(content.move_intent.iter().map(movement)).chain(styles);
+    let parts = text.chain(content.move_intent.iter().map(|intent| movement(content, intent))).chain(styles);
     parts.take(LINE_CHARS).collect::<Vec<_>>().join("; ")
 }
 
@@ -150,12 +150,16 @@ pub(super) fn spelling(content: &Content, change: &StyleChange) -> String {
     }
 }
 
-fn movement(intent: &MoveIntent) -> String {
-    let mut line = format!(
-        "move {} in {}",
-        inline(&intent.to.placement.description, VALUE_CHARS),
-        inline(intent.to.parent.label(), VALUE_CHARS)
-    );
+/// A selector says little about the source, so the neighbours' words are used where a page has read them.
+fn movement(content: &Content, intent: &MoveIntent) -> String {
+    let mut line = match &content.asked_place {
+        Some(place) => format!("move {}", inline(place, TEXT_CHARS)),
+        None => format!(
+            "move {} in {}",
+            inline(&intent.to.placement.description, VALUE_CHARS),
+            inline(intent.to.parent.label(), VALUE_CHARS)
+        ),
+    };
     if let Some(delta) = intent.meant_delta() {
         line += &format!(", by x {}px, y {}px", delta.x, delta.y);
     }

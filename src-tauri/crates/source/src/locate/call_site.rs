@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::components::{name_around, renders};
+use super::components::{has_its_name, name_around, renders};
 use super::messages::squeeze;
 use super::places::node_at;
 use super::score::{enclosing_score, line_score};
@@ -14,12 +14,18 @@ use crate::target::Target;
 
 const MAX_FILES: usize = 24;
 const MAX_CANDIDATES: usize = 200;
+const MAX_LEVELS: usize = 3;
 const MAX_STRINGS: usize = 200;
 const TIE: f32 = 0.2;
 const ENOUGH: f32 = 2.5;
 
 pub(super) fn call_site(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<Node> {
     from_page(sources, target, node).or_else(|| by_evidence(sources, target, node))
+}
+
+/// `first`, then the use of the component that holds that, and so on.
+pub(super) fn call_sites(sources: &Sources<'_>, target: &Target, first: Node) -> Vec<Node> {
+    std::iter::successors(Some(first), |used| call_site(sources, target, used)).take(MAX_LEVELS).collect()
 }
 
 /// Vue and Svelte name the use itself. React names every owner, also one that only calls a render prop.
@@ -31,7 +37,7 @@ fn from_page(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<Node
         let is_own = used.file() == node.file() && used.index == node.index;
         // As in `component={RouterLink}`.
         let is_passed = !name.is_empty() && used.script.words(used.element().attributes()).any(|word| word == name);
-        !is_own && (is_template || is_passed || renders(sources, used, node))
+        !is_own && (is_template || is_passed || has_its_name(used, node) || renders(sources, used, node))
     })
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::sources::{Node, Sources};
 use super::trace::{Leaf, Trace, Uses};
 use crate::files::{Language, folder_of, stem};
-use crate::markup::{Name, Script, Span};
+use crate::markup::{Name, Origin, Script, Span};
 
 const MAX_USES: usize = 200;
 
@@ -69,6 +69,19 @@ pub(super) fn renders(sources: &Sources<'_>, used: &Node, inner: &Node) -> bool 
         }
         // `lazy(() => import(…))` is a component with no markup of its own.
         Some((script, code)) if script.elements.iter().any(|element| element.is_within(&code)) => false,
-        _ => used.element().short_name().replace('-', "").eq_ignore_ascii_case(&name.replace('-', "")),
+        _ => has_its_name(used, inner) && !is_from_package(sources, used),
     }
+}
+
+pub(super) fn has_its_name(used: &Node, inner: &Node) -> bool {
+    let plain = |name: &str| name.replace('-', "").to_lowercase();
+    plain(used.element().short_name()) == plain(name_around(inner))
+}
+
+/// A package's icon may have the name of one of the project's pages.
+fn is_from_package(sources: &Sources<'_>, used: &Node) -> bool {
+    used.script.tag_imports(used.element()).any(|import| match &import.origin {
+        Origin::Module(from) => sources.resolve(used.file(), from).is_none(),
+        _ => false,
+    })
 }

@@ -103,7 +103,8 @@ fn candidates(sources: &Sources<'_>, target: &Target, files: &mut Vec<String>) -
             let shared_words = words.filter(|word| on_page.contains(word)).count();
             let is_at_line = target.source.iter().any(|source| line_score(&node, source) > 0.0);
             if !element.is_plain_tag() {
-                let is_in_stack = target.frames.iter().any(|frame| frame.component == element.name);
+                let is_in_stack = target.frames.iter().any(|frame| frame.component == element.name)
+                    || target.trail.server_components.first().is_some_and(|owner| **owner == *element.component);
                 let is_likely = is_at_line || is_in_stack || enclosing_score(&node, target) > 0.0;
                 if shared_words == 0 && !is_likely && script.imports_tag(element) {
                     continue;

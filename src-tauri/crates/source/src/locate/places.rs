@@ -1,6 +1,6 @@
 //! Where an edit is to be made: the element, the use of its component, and its text.
 
-use super::call_site::call_site;
+use super::call_site::{call_site, call_sites};
 use super::components::definition;
 use super::find::find;
 use super::sources::{Node, Snapshot, Sources};
@@ -30,7 +30,11 @@ pub(crate) fn places(sources: &Sources<'_>, target: &Target) -> (Places, Snapsho
         }
     };
     let used = node.as_ref().and_then(|node| call_site(sources, target, node));
-    let text = text_place(sources, target, node.as_ref(), used.as_ref());
+    let mut chain: Vec<Node> = node.into_iter().collect();
+    if let Some(used) = used.clone().filter(|_| !target.sought_texts.is_empty()) {
+        chain.extend(call_sites(sources, target, used));
+    }
+    let text = text_place(sources, target, &chain);
     let call_site = used.as_ref().map(|used| place_of(used, None));
     files.extend(source.iter().chain(&call_site).map(|place| place.file.clone()));
     files.extend(text.iter().map(|text| text.file.clone()));

@@ -124,7 +124,8 @@ impl<'a> Scorer<'a> {
             None => 0.0,
         };
         let by_use = target.uses().map(best_use).fold(0.0, f32::max) * 0.6;
-        let is_in_stack = target.frames.iter().any(|frame| frame.component == *element.component);
+        let is_in_stack = target.frames.iter().any(|frame| frame.component == *element.component)
+            || target.trail.server_components.iter().any(|owner| **owner == *element.component);
         by_source + by_use + if is_in_stack { 2.5 } else { 0.0 }
     }
 

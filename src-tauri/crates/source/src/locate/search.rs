@@ -13,8 +13,8 @@ const WORDS_SOUGHT: usize = 4;
 
 /// The likeliest first.
 pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
-    let components: Vec<&str> =
-        target.frames.iter().take(COMPONENTS_SOUGHT).map(|frame| frame.component.as_str()).collect();
+    let names = target.trail.server_components.iter().chain(target.frames.iter().map(|frame| &frame.component));
+    let components: Vec<&str> = names.take(COMPONENTS_SOUGHT).map(String::as_str).collect();
     let clues = clues(target, &components);
     let listing = sources.files.in_project(&target.app_folder);
     let mut names: Vec<&String> = listing.iter().filter(|name| has_markup(name) && !is_test(name)).collect();

@@ -81,9 +81,12 @@ fn in_lines(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Written> {
     let (mut strings, mut message_id) = (Vec::new(), "");
     // Each with its indentation.
     let mut keys: Vec<(usize, &str)> = Vec::new();
+    // In Markdown, only what stands between the first two rules has keys.
+    let mut has_keys = true;
     for (whole, line) in text.lines().zip(1..) {
+        has_keys &= !(line > 1 && whole == "---" && text.starts_with("---"));
         let content = whole.trim_start_matches([' ', '\t', '-', '#', '*']).trim_end();
-        let (indent, field) = (whole.trim_end().len() - content.len(), split_field(content));
+        let (indent, field) = (whole.trim_end().len() - content.len(), split_field(content).filter(|_| has_keys));
         while !content.is_empty() && keys.pop_if(|(outer, _)| *outer >= indent).is_some() {}
         keys.extend(field.map(|(key, _)| (indent, key)));
         if let Some(id) = content.strip_prefix("msgid ") {

@@ -31,22 +31,23 @@ pub struct TextPlace {
     pub key: Option<String>,
 }
 
-pub(super) fn text_place(
-    sources: &Sources<'_>,
-    target: &Target,
-    node: Option<&Node>,
-    call_site: Option<&Node>,
-) -> Option<TextPlace> {
-    let sought = target.sought_text.as_ref().filter(|text| !text.trim().is_empty())?;
+/// `chain` is the element, its call site, and the call sites beyond that.
+pub(super) fn text_place(sources: &Sources<'_>, target: &Target, chain: &[Node]) -> Option<TextPlace> {
+    let mut texts = target.sought_texts.iter().filter(|text| !text.trim().is_empty());
+    texts.find_map(|text| place_of(sources, target, chain, text))
+}
+
+fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str) -> Option<TextPlace> {
     let text = squeeze(sought);
-    let near: Vec<&Node> = node.into_iter().chain(call_site).collect();
+    let near: Vec<&Node> = chain.iter().take(2).collect();
     let near_code: String = near.iter().map(|node| code_of(sources, node)).collect();
     let has_own_text = |node: &&Node| node.script.strings(node.element().props.clone()).any(|own| squeeze(own) == text);
     if near.iter().any(has_own_text) {
         return None;
     }
-    let outer: Vec<Node> = target.trail.uses.iter().filter_map(|place| node_at(sources, place, "")).collect();
-    let reached = node.map(|node| reached_strings(sources, node, call_site, &outer)).unwrap_or_default();
+    let mut outer: Vec<Node> = target.trail.uses.iter().filter_map(|place| node_at(sources, place, "")).collect();
+    outer.extend(chain.iter().skip(2).cloned());
+    let reached = reached_strings(sources, chain, &outer);
 
     let mut scored: Vec<(f32, bool, TextPlace)> = Vec::new();
     for file in likely_files(sources, target, sought) {
@@ -59,7 +60,7 @@ pub(super) fn text_place(
             if near.iter().copied().any(is_in) && share == 1.0 {
                 return None;
             }
-            let link = if outer.iter().any(is_in) { LINKED } else { link_score(&string, &reached, &near_code) };
+            let link = if outer.iter().any(is_in) { LINKED } else { link_score(&string, is_catalog(&file), &reached, &near_code) };
             let score = link + 2.0 * share + language_score(sources, target, &file, &string.key) + f32::from(is_near);
             // Text from a server may happen to be some other component's too.
             let is_credible = link >= LINKED || ((is_data || is_near) && (share == 1.0 || link > 0.0));
@@ -79,13 +80,14 @@ fn code_of(sources: &Sources<'_>, node: &Node) -> String {
 }
 
 /// Those that can reach the element through the uses that the page has named.
-fn reached_strings(sources: &Sources<'_>, node: &Node, call_site: Option<&Node>, outer: &[Node]) -> Vec<Name> {
+fn reached_strings(sources: &Sources<'_>, chain: &[Node], outer: &[Node]) -> Vec<Name> {
+    let Some(node) = chain.first() else { return Vec::new() };
     let mut uses = Uses::new();
     for used in outer {
         uses.entry(used.element().short_name().into()).or_default().push(used.clone());
     }
-    if let Some(used) = call_site {
-        uses.insert(name_around(node).into(), vec![used.clone()]);
+    for (inner, used) in chain.iter().zip(&chain[1..]) {
+        uses.insert(name_around(inner).into(), vec![used.clone()]);
     }
     let (mut trace, mut strings) = (Trace::new(sources, &uses), Vec::new());
     add_content(&mut trace, node);
@@ -139,7 +141,7 @@ fn share_shown(message: &str, text: &str) -> f32 {
     if share < least { 0.0 } else { share }
 }
 
-fn link_score(string: &Written, reached: &[Name], near_code: &str) -> f32 {
+fn link_score(string: &Written, is_message: bool, reached: &[Name], near_code: &str) -> f32 {
     if reached.iter().any(|known| Arc::ptr_eq(known, &string.text)) {
         return LINKED;
     }
@@ -152,7 +154,7 @@ fn link_score(string: &Written, reached: &[Name], near_code: &str) -> f32 {
     });
     match shared_keys.max().unwrap_or(0) {
         0 => 0.0,
-        1 if keys.len() > 1 => LINKED / 2.0,
+        1 if keys.len() > 1 || !is_message => LINKED / 2.0,
         count => LINKED + count as f32 / 4.0,
     }
 }

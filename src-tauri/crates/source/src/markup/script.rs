@@ -189,7 +189,7 @@ impl Script {
         self.tag_imports(element).any(|import| import.keys.first().is_some_and(|key| &**key == "default"))
     }
 
-    fn tag_imports(&self, element: &Element) -> impl Iterator<Item = &Binding> {
+    pub fn tag_imports(&self, element: &Element) -> impl Iterator<Item = &Binding> {
         let bindings = match &self.pieces[element.tag.clone()] {
             [Piece { kind: Kind::Name { symbol: Some(symbol), .. }, .. }] => self.bindings.get(symbol),
             _ => None,

@@ -61,6 +61,13 @@ fn the_call_site_is_the_use_of_the_elements_own_component() {
 }
 
 #[test]
+fn a_packages_component_of_the_same_name_is_no_call_site() {
+    let menu = ("src/Menu.jsx", "import { Page } from 'icons';\nexport const Menu = () => <Page />;");
+    let page = ("src/Page.jsx", "export const Page = () => <h1 />;");
+    assert_eq!(places(&[menu, page], &seen("h1", "", "src/Page.jsx:1", "", "index.html:1")).call_site, None);
+}
+
+#[test]
 fn a_template_is_read_with_the_code_in_it() {
     let page = "---\nconst all: Array<string> = [];\n---\n<script>const a = '<nav>';</script>\n<nav>
   <Title />\n  <BuyButton onclick={() => a > 1} label=\"One\" />\n  <buy-button\n    label=\"Two\"\n  />\n</nav>";
@@ -88,7 +95,7 @@ fn a_mark_that_the_file_no_longer_bears_out_is_only_a_clue() {
 
 fn text_place(files: &[(&str, &str)], code: &str, text: &str, language: &str, texts: &[&str]) -> String {
     let view = format!("import {{ PLANS }} from './plans';\nexport const View = () => <p>{code}</p>;");
-    let mut target = Target { sought_text: Some(text.to_owned()), ..seen("p", text, "src/View.jsx:2", "", "") };
+    let mut target = Target { sought_texts: vec![text.to_owned()], ..seen("p", text, "src/View.jsx:2", "", "") };
     target.trail.language = language.to_owned();
     target.trail.texts = texts.iter().map(|text| (*text).to_owned()).collect();
     let found = places(&[files, &[("src/View.jsx", &view)]].concat(), &target).text;
