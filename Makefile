@@ -33,7 +33,7 @@ bundle: build node_modules
 
 # With all targets, the programs share the tests' dependencies instead of compiling them again.
 test: node_modules page/node_modules tests/node_modules tests/corpus/apps/vite/node_modules ui/dist
-	@scripts/ensure rust webkit git chromium desktop ps python strace
+	@scripts/ensure rust webkit git chromium desktop ps python strace curl openssl
 	$(CARGO) build --workspace --all-targets --locked
 	$(CARGO) test --workspace --all-targets --locked --config 'target."cfg(unix)".runner="scripts/time-limit"'
 	cd page && npm test
@@ -41,9 +41,9 @@ test: node_modules page/node_modules tests/node_modules tests/corpus/apps/vite/n
 	cd tests && $(NODE_TEST) e2e/*.test.js corpus/quick.test.js $(if $(IS_LINUX),app/*.test.js)
 	$(if $(IS_LINUX),cd tests && $(NODE_TEST) bundle/deb.test.js)
 
-# A new Next.js app, and `cargo install` of the last commit.
+# A new app of each other framework, and `cargo install` of the last commit.
 test-slow: tests/node_modules ui/dist
-	@scripts/ensure rust webkit git chromium
+	@scripts/ensure rust webkit git chromium curl
 	$(CARGO) build --workspace --all-targets --locked
 	cd tests && npm run test:slow
 

@@ -19,7 +19,7 @@ export default defineConfig(
     files: [
       "tests/app/*.js",
       "tests/e2e/{indicator,pictures,review,verdict*}.test.js",
-      "tests/support/shop.js",
+      "tests/support/{shop,webkit}.js",
       "tests/support/popover.js",
     ],
     languageOptions: { globals: globals.browser },

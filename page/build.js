@@ -17,16 +17,34 @@ function bundle(entry, options) {
   return buildSync({ ...common, entryPoints: [entry], ...options }).outputFiles[0].text;
 }
 
-/** A formatter leaves the next statement alone, so each plugin is as few statements as can be. */
+/** A formatter leaves the next statement alone, so each plugin is one statement. An import would be another. */
 const KEEP = "// prettier-ignore\n";
-const IMPORT = /^import .* from "node:\w+";\n/gm;
+const IMPORT = /^import (\{.*\}) from ("node:\w+");$/gm;
+const NEEDS_NODE = `if (!process.getBuiltinModule) {
+  console.warn("Redline is off, because it needs Node.js 20.16 or later.");
+  return config;
+}`;
 
 /** @type {(code: string) => string} */
 function asModule(code) {
-  const imports = code.match(IMPORT) ?? [];
-  const body = code.replace(IMPORT, "").replace(/^export \{[^]*/m, "return addRedline(config);\n");
-  return `${imports.map((line) => KEEP + line).join("")}\n${KEEP}export function withRedline(config) {\n${body}}\n`;
+  const body = code
+    .replace(
+      IMPORT,
+      (_line, names, from) => `const ${names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${from});`,
+    )
+    .replace(/^export \{[^]*/m, "return addRedline(config);\n");
+  return `${KEEP}export function withRedline(config) {\n${NEEDS_NODE}\n${body}}\n`;
 }
+
+/**
+ * Tailwind reads every file of an app, and would add these words' classes, its own or daisyUI's, to the production CSS.
+ * @type {(code: string) => string}
+ */
+const withoutClassNames = (code) =>
+  code.replace(
+    /\b(container|status|tab|transform)\b(?![(-])/g,
+    (word) => `\\u00${word.charCodeAt(0).toString(16)}${word.slice(1)}`,
+  );
 
 /** @returns {Record<string, string>} The text of each asset, by its path. */
 export function buildAssets() {
@@ -44,11 +62,13 @@ export function buildAssets() {
     banner: { js: `const CONNECT_SCRIPT = String.raw\`${connect}\`;\n` },
     logOverride: { "commonjs-variable-in-esm": "silent" },
   };
+  /** @type {(entry: string, format: "esm" | "cjs") => string} */
+  const plugin = (entry, format) => withoutClassNames(bundle(entry, { ...forPlugin, format }));
   const assets = {
     "server/assets/client.js": bundle("src/client.ts", forPage),
     "server/assets/measure.js": bundle("src/measure.ts", { ...forPage, banner: { js: licence } }),
-    "setup/assets/vite.mjs": asModule(bundle("src/plugins/vite.ts", { ...forPlugin, format: "esm" })),
-    "setup/assets/next.cjs": `${KEEP}{\n${bundle("src/plugins/next.ts", { ...forPlugin, format: "cjs" })}}\n`,
+    "setup/assets/vite.mjs": asModule(plugin("src/plugins/vite.ts", "esm")),
+    "setup/assets/next.cjs": `${KEEP}{\n${plugin("src/plugins/next.ts", "cjs")}}\n`,
     "setup/assets/vite.d.mts": read("src/plugins/generated.d.mts"),
   };
   return Object.fromEntries(Object.entries(assets).map(([name, text]) => [join(CRATES, name), text]));

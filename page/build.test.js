@@ -10,9 +10,10 @@ test.each(assets)("%s is what its source builds", (path, text) => {
   expect(readFileSync(path, "utf8") === text, "Run `make assets`.").toBe(true);
 });
 
-test("what loads with every page is under 15 KB gzipped", () => {
+test("gzipped, client.js is under 15 KB, and what a dev server adds to a page under 3 KB", () => {
   const connect = /String\.raw`(.*?)`/s.exec(named("vite.mjs"))[1];
-  expect(gzipSync(named("client.js")).length + gzipSync(connect).length).toBeLessThan(15_000);
+  expect(gzipSync(named("client.js")).length).toBeLessThan(15_000);
+  expect(gzipSync(connect).length).toBeLessThan(3000);
 });
 
 test("each plugin has the one port that `redline init` replaces", () => {

@@ -13,7 +13,8 @@ import { launchWebKit } from "../support/webkit.js";
 import { eventually, freePort, rewrite } from "../support/world.js";
 
 function makeCertificate(root) {
-  const args = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
+  const args =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
   execFileSync("openssl", args.split(" "), { cwd: root, stdio: "pipe" });
   return { key: readFileSync(join(root, "key.pem")), cert: readFileSync(join(root, "cert.pem")) };
 }
@@ -21,7 +22,11 @@ function makeCertificate(root) {
 test("under an https dev server, WebKit's edit arrives and is checked", async (t) => {
   const shop = await startShop(t, (root) => {
     makeCertificate(root);
-    rewrite(join(root, "vite.config.ts"), "server: {", 'server: { https: { key: "key.pem", cert: "cert.pem" },');
+    rewrite(
+      join(root, "vite.config.ts"),
+      "server: {",
+      'server: { https: { key: "key.pem", cert: "cert.pem" },',
+    );
   });
   assert.match(shop.url, /^https:/);
   assert.deepEqual(await doctorSays(shop.world, shop.root), { ...HEALTHY, https: "ok" });
@@ -45,7 +50,23 @@ test("under an https dev server, WebKit's edit arrives and is checked", async (t
   assert.equal((await shop.resolve(id)).verdict, "matched");
 
   const status = (...headers) =>
-    execFileSync("curl", ["-qsk", "--noproxy", "*", "-o", "/dev/null", "-w", "%{http_code}", "-d", "{}", ...headers.flatMap((header) => ["-H", header]), `${shop.url}__redline/v1/bootstrap`], { encoding: "utf8" });
+    execFileSync(
+      "curl",
+      [
+        "-qsk",
+        "--noproxy",
+        "*",
+        "-o",
+        "/dev/null",
+        "-w",
+        "%{http_code}",
+        "-d",
+        "{}",
+        ...headers.flatMap((header) => ["-H", header]),
+        `${shop.url}__redline/v1/bootstrap`,
+      ],
+      { encoding: "utf8" },
+    );
   assert.deepEqual(
     [status(), status("origin: https://shop.example"), status("x-forwarded-for: 192.0.2.1")],
     ["200", "403", "403"],
@@ -69,5 +90,7 @@ test("behind a proxy that adds https, the console says why WebKit cannot reach R
 
   const browser = await launchWebKit(shop.world);
   await browser.goto(`https://127.0.0.1:${port}`);
-  await eventually(async () => assert.match(String(await browser.run("() => warnings")), /Safari lets no https page call/));
+  await eventually(async () =>
+    assert.match(String(await browser.run("() => warnings")), /Safari lets no https page call/),
+  );
 });

@@ -66,10 +66,18 @@ test("what a library draws can be edited, also in a dialog", async (t) => {
     "src/main.jsx": `import { createRoot } from "react-dom/client"; import { App } from "./App";
       createRoot(document.getElementById("root")).render(<App />);`,
     "src/App.jsx": APP,
-    "src/locales/fr.json": JSON.stringify(Object.fromEntries(KINDS.map((kind) => [kind, `Un thé ${kind}`])), null, 1),
+    "src/locales/fr.json": JSON.stringify(
+      Object.fromEntries(KINDS.map((kind) => [kind, `Un thé ${kind}`])),
+      null,
+      1,
+    ),
   });
   await world.json(["init"], { cwd: root });
-  const shop = await shopAt(world, root, await startDevServer(world, root, join(MODULES, "vite/bin/vite.js"), "--port=0"));
+  const shop = await shopAt(
+    world,
+    root,
+    await startDevServer(world, root, join(MODULES, "vite/bin/vite.js"), "--port=0"),
+  );
   const page = await (await launchBrowser(world)).newPage({ viewport: { width: 1440, height: 900 } });
 
   await t.test("a library's element has the project's line", async () => {
@@ -96,13 +104,20 @@ test("what a library draws can be edited, also in a dialog", async (t) => {
       assert.deepEqual(await element.boundingBox(), before);
       await overlay.setText("Deux thés");
       // Key by key, since a dialog that takes the focus back would get them.
-      await page.locator('[data-direct-edit="panel"] svg.lucide-move-horizontal + input').first().click({ clickCount: 3 });
+      await page
+        .locator('[data-direct-edit="panel"] svg.lucide-move-horizontal + input')
+        .first()
+        .click({ clickCount: 3 });
       await page.keyboard.type("31", { delay: 80 });
       const id = await overlay.sendEdit();
       const { summary, callSite, textSource } = await shop.pinned(id);
       assert.match(summary, /text → "Deux thés"; padding-inline 9px → 31px/);
       assert.equal(callSite, `src/App.jsx:${lineOf(`kind="${kind}"`)}`);
-      assert.deepEqual(textSource, { fileName: "src/locales/fr.json", lineNumber: KINDS.indexOf(kind) + 2, key: kind });
+      assert.deepEqual(textSource, {
+        fileName: "src/locales/fr.json",
+        lineNumber: KINDS.indexOf(kind) + 2,
+        key: kind,
+      });
 
       await shop.claim(id);
       shop.rewrite("src/locales/fr.json", `Un thé ${kind}`, "Deux thés");
@@ -115,7 +130,8 @@ test("what a library draws can be edited, also in a dialog", async (t) => {
       await rowIn(page, id).getByRole("button", { name: "Reply" }).click();
       await page.keyboard.type("Merci", { delay: 30 });
       assert.equal(await rowIn(page, id).getByRole("textbox").inputValue(), "Merci");
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${kind}.png`) });
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${kind}.png`) });
       assert.ok(await element.isVisible());
 
       // The app's own ways of closing it still work, and the pill outlives it.

@@ -2,13 +2,18 @@ import assert from "node:assert/strict";
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { doctorSays, HEALTHY } from "../support/new-app.js";
+import { startSampleApp } from "../support/overlay.js";
 import { edit, http, openPage, pageIn } from "../support/page.js";
-import { World, stop } from "../support/world.js";
+import { World, rewrite, stop } from "../support/world.js";
 
+const PACKAGES = ["made-refine", "react", "react-dom"];
 const APP = {
-  "package.json": '{"devDependencies": {"made-refine": "*"}}',
+  "package.json": JSON.stringify({
+    devDependencies: Object.fromEntries(PACKAGES.map((name) => [name, "*"])),
+  }),
   "vite.config.js": "export default {};",
-  "src/main.jsx": 'import { DirectEdit } from "made-refine";\n<DirectEdit />;',
+  ...Object.fromEntries(PACKAGES.map((name) => [`node_modules/${name}/package.json`, "{}"])),
 };
 
 /** Each check that has a fix, as one line. The exit status must agree with them. */
@@ -48,7 +53,6 @@ test("following each fix leads from nothing to a clean bill", async (t) => {
     /^failure agents: .*`redline setup AGENT`/,
     /^failure project: .*`redline init`/,
     /^failure overlay: .*\nnpm install -D made-refine/,
-    /^failure overlay: .*\nimport \{ DirectEdit \}/,
   );
   await world.serve();
   world.folder("shop", APP);
@@ -141,4 +145,25 @@ test("broken settings are not blamed on the app, and do not keep init from being
     /^failure port: .*settings\.toml: line 1/,
   );
   assert.equal((await world.json(["init", "--remove"], { cwd })).changes.length, 2);
+});
+
+test("the running dev server is asked what its page really has", async (t) => {
+  const world = await World.running(t);
+  const config = (root) => join(root, "vite.config.ts");
+  const { root } = await startSampleApp(world, "healthy");
+  assert.deepEqual(await doctorSays(world, root), HEALTHY);
+  rewrite(join(root, "redline.dev.mjs"), "/v1/client.js", "/v1/older.js");
+  assert.match((await doctorSays(world, root)).project, /^warning: redline\.dev\.mjs is out of date/);
+
+  // A plugin's own copy of each file has other lines, and so gets no marks.
+  const loadsCopies = '{ name: "copy", load: (id) => id.endsWith(".tsx") ? "export default 1" : null }';
+  const unmarked = await startSampleApp(world, "unmarked", (root) =>
+    rewrite(config(root), "tailwindcss(),", `${loadsCopies},`),
+  );
+  assert.match((await doctorSays(world, unmarked.root)).marks, /^warning: its elements have no source marks/);
+
+  const bypassed = await startSampleApp(world, "bypassed", (root) =>
+    rewrite(config(root), "export default withRedline(", "export default {};\nwithRedline("),
+  );
+  assert.match((await doctorSays(world, bypassed.root)).page, /^failure: .* serves a page without Redline/);
 });

@@ -3,5 +3,6 @@ import { assertWorksWhenNew } from "../support/frameworks.js";
 
 // The others are in tests/slow.
 for (const name of ["Vue", "Svelte"]) {
-  test(`a new ${name} app goes from init to a matched edit, and builds as before`, (t) => assertWorksWhenNew(t, name));
+  test(`a new ${name} app goes from init to a matched edit, and builds as before`, (t) =>
+    assertWorksWhenNew(t, name));
 }

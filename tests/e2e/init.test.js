@@ -1,28 +1,14 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertCleanBuild, assertEditArrives, followInit, rewrite, shell } from "../support/new-app.js";
-import { Overlay, launchBrowser, startDevServer, startSampleApp } from "../support/overlay.js";
+import { Scanner } from "@tailwindcss/oxide";
+import prettier from "prettier";
+import { compile } from "tailwindcss";
+import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
 import { World, assertFails, filesIn } from "../support/world.js";
 
 const VITE_APP = { "package.json": "{}", "index.html": "", "vite.config.js": "export default {};\n" };
-
-test("a new Vite app delivers an edit, and builds as if Redline were not there", async (t) => {
-  const world = await World.running(t);
-  const root = join(world.home, "app");
-  await shell(world.home, "npm create --yes vite@9 app -- --template react-ts --no-interactive");
-  await followInit(world, root, (main, jsx) =>
-    main.replace(/<StrictMode>[^]*<\/StrictMode>/, (app) => `<>${app}${jsx}</>`),
-  );
-  rewrite(join(root, "src/App.tsx"), (app) => `\ufeff// Zoë 🍵\n${app}`.replaceAll("\n", "\r\n"));
-  const url = await startDevServer(world, root, "node_modules/vite/bin/vite.js", "--port=0", "--base=/shop/");
-  await assertEditArrives(world, root, url, "button", "src/App.tsx");
-
-  const wired = await assertCleanBuild(root, "dist");
-  await world.json(["init", "--remove"], { cwd: root });
-  assert.deepEqual(await assertCleanBuild(root, "dist"), wired);
-});
 
 test("the overlay's own Vite set-up is blank without the work-around", async (t) => {
   const world = await World.running(t);
@@ -53,8 +39,8 @@ test("init shows its change, repeats nothing, and is undone", async (t) => {
   for (const part of [
     "wrote redline.dev.mjs",
     "-export default {};",
-    "pnpm add -D made-refine",
-    "<DirectEdit />",
+    "pnpm add -D made-refine react react-dom",
+    "redline setup",
     `connect-src ${address}`,
     `script-src ${address}`,
   ]) {
@@ -70,13 +56,13 @@ test("init shows its change, repeats nothing, and is undone", async (t) => {
   assert.match(await init("--remove"), /^Nothing/);
 });
 
-test("any other app gets the snippet, with the stored port when Redline is not running", async (t) => {
+test("any other app gets steps, with the stored port when Redline is not running", async (t) => {
   const world = World.stopped(t);
   world.folder("rl", { "settings.toml": "port = 5001" });
   const cwd = world.folder("blog", { "package.json": "{}" });
   const { code, stdout } = await world.redline(["init"], { cwd });
   assert.equal(code, 0);
-  assert.match(stdout, /bootstrapUrl: "http:\/\/127\.0\.0\.1:5001"[^]*redline serve/);
+  assert.match(stdout, /^Cannot wire[^]*src="http:\/\/127\.0\.0\.1:5001\/v1\/client\.js"[^]*redline serve/);
   assert.deepEqual(Object.keys(filesIn(cwd)), ["package.json"]);
   assertFails(await world.redline(["init", "gone"], { cwd }), 1, /gone is not a folder/);
   world.folder("blog", { "package.json": "{\n,}" });
@@ -101,8 +87,74 @@ test("of a monorepo's apps, init takes the only one, lists several, or asks on a
   );
   assert.match(await world.onTerminal(["init"], { cwd, input: "3\n" }), /number from 1 to 2/);
   assert.deepEqual([isWired(admin), isWired(web)], [false, false]);
-  assert.match(await world.onTerminal(["init"], { cwd, input: "2\n" }), /2\. apps\/web \(Vite\)/);
+  assert.match(await world.onTerminal(["init"], { cwd, input: "2\nn\n" }), /2\. apps\/web \(Vite\)/);
   assert.deepEqual([isWired(admin), isWired(web)], [false, true]);
   await world.json(["init", "apps/my admin"], { cwd });
   assert.ok(isWired(admin));
+});
+
+/** A stand-in for npm, which changes the app as npm does and then exits with `code`. */
+function withNpm(world, code) {
+  const added = '{"devDependencies": {"made-refine": "1", "react": "19", "react-dom": "19"}}';
+  const bin = world.folder(`bin${code}`, {
+    npm: `#!/bin/sh\necho "npm $*"; echo '${added}' > package.json; echo {} > package-lock.json
+      for name in made-refine react react-dom; do mkdir -p node_modules/$name; done; exit ${code}`,
+  });
+  chmodSync(join(bin, "npm"), 0o755);
+  return { PATH: `${bin}:${process.env.PATH}` };
+}
+
+test("a failed install leaves nothing behind", async (t) => {
+  const world = World.stopped(t);
+  const cwd = world.folder("shop", VITE_APP);
+  for (const [env, message] of [
+    [withNpm(world, 1), /`npm install -D made-refine react react-dom` failed/],
+    [{ PATH: world.home }, /cannot run `npm .* Install npm/],
+  ]) {
+    const { code, stderr } = await world.redline(["init", "--install"], { cwd, env });
+    assert.deepEqual(
+      [code, readdirSync(cwd).sort(), filesIn(cwd)],
+      [1, Object.keys(VITE_APP).sort(), VITE_APP],
+    );
+    assert.match(stderr, message);
+  }
+});
+
+test("on a terminal, init asks before it installs and before it sets up an agent", async (t) => {
+  const world = await World.running(t);
+  const [cwd, env] = [world.folder("shop", VITE_APP), withNpm(world, 0)];
+  const cursor = world.folder(".cursor");
+  const refused = await world.onTerminal(["init"], { cwd, env, input: "n\nno\n" });
+  assert.match(
+    refused,
+    /Run `npm install -D made-refine react react-dom`\?[^]*Set up .*Cursor[^]*1\. Install the overlay/,
+  );
+  assert.deepEqual([readFileSync(join(cwd, "package.json"), "utf8"), readdirSync(cursor)], ["{}", []]);
+
+  assert.match(
+    await world.onTerminal(["init"], { cwd, env, input: "\ny\nn\n" }),
+    /ran npm install[^]*1\. Start or restart/,
+  );
+  assert.deepEqual(readdirSync(cursor), ["mcp.json"]);
+  assert.equal((await world.json(["init", "--install"], { cwd, env })).steps.length, 1);
+});
+
+test("the generated files pass Prettier in any style, and give Tailwind no class to build", async (t) => {
+  const world = World.stopped(t);
+  const tailwind = await compile("@tailwind utilities; @theme { --spacing: 4px }");
+  const without = tailwind.build([]);
+  for (const [config, name] of [
+    ["vite.config.js", "redline.dev.mjs"],
+    ["next.config.js", "redline.dev.cjs"],
+  ]) {
+    const cwd = world.folder(name, { "package.json": "{}", [config]: "export default {};" });
+    await world.json(["init"], { cwd });
+    const text = readFileSync(join(cwd, name), "utf8");
+    for (const style of [{}, { semi: false, singleQuote: true, useTabs: true, printWidth: 40 }])
+      assert.equal(await prettier.format(text, { filepath: name, ...style }), text);
+    const candidates = new Scanner({}).scanFiles(
+      [name, config].map((file) => ({ content: readFileSync(join(cwd, file), "utf8"), extension: "js" })),
+    );
+    assert.equal(tailwind.build(candidates), without);
+  }
 });

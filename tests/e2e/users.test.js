@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { chownSync, copyFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { openPage } from "../support/page.js";
@@ -53,6 +55,22 @@ test("its own user and root get a token, and another user none, whatever it send
     const { ok, error } = curl(world, OTHER, route, options);
     assert.deepEqual([ok, error.code], [false, "user_not_allowed"]);
     assert.match(error.message, new RegExp(`trusted_users = \\[${OTHER}\\]`));
+  }
+});
+
+test("a dev server that passes a call on does not lend its user to the browser's", AS_ROOT, async (t) => {
+  const world = await ownersWorld(t);
+  const devServer = createServer().listen(0, "127.0.0.1");
+  await once(devServer, "listening");
+  world.onClose(() => devServer.close());
+  const { port } = devServer.address();
+  for (const uid of [OWNER, OTHER]) {
+    const asUser = [`--reuid=${uid}`, `--regid=${uid}`, "--clear-groups"];
+    world.spawn("setpriv", [...asUser, "curl", "-q", "--noproxy", "*", `127.0.0.1:${port}`], { cwd: "/" });
+    const [browser] = await once(devServer, "connection");
+    const headers = [`x-redline-proxy: ::ffff:127.0.0.1 ${browser.remotePort} 127.0.0.1 ${port}`];
+    assert.equal(curl(world, OWNER, "bootstrap", { headers }).ok, uid === OWNER);
+    browser.destroy();
   }
 });
 

@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
+import { doctorSays } from "../support/new-app.js";
 import { launchBrowser, launchWindow, Overlay } from "../support/overlay.js";
 import { openPage } from "../support/page.js";
 import { hasPictures } from "../support/pictures.js";
@@ -138,7 +139,7 @@ test("an element in a dialog is checked while that is open", async (t) => {
   await shop.becomes(id, "matched");
 });
 
-test("an app that the first release wired gets its verdicts", async (t) => {
+test("an app that the first release wired gets its verdicts, and init upgrades it", async (t) => {
   const generated = readFileSync(join(CHECKOUT, "tests/fixtures/generated/first-release.mjs.txt"), "utf8");
   const shop = await startShop(t, (root) => {
     const [port] = /\|\| \d+;/.exec(readFileSync(join(root, "redline.dev.mjs"), "utf8"));
@@ -150,6 +151,13 @@ test("an app that the first release wired gets its verdicts", async (t) => {
   assert.equal((await shop.resolve(id)).verdict, "matched");
   shop.rewrite(BUTTON, "{label}", "{label.title.trim()}");
   assert.match((await shop.resolve(id)).missing[0], /the page is broken: .*'trim'/);
+
+  assert.match((await doctorSays(shop.world, shop.root)).project, /^warning: .* is out of date/);
+  const { changes } = await shop.world.json(["init"], { cwd: shop.root });
+  assert.deepEqual(
+    changes.map(({ path }) => path),
+    [join(shop.root, "redline.dev.mjs")],
+  );
 });
 
 const FILE_SERVER = `require("http").createServer(({ url }, response) => {

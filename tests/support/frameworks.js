@@ -1,10 +1,19 @@
 // A new app of each framework, with one shared component that its page uses twice.
 
 import assert from "node:assert/strict";
-import { assertCleanBuild, assertEditIsMatched, doctorSays, HEALTHY, initWithInstall, shell, startCommand } from "./new-app.js";
+import {
+  assertCleanBuild,
+  assertEditIsMatched,
+  doctorSays,
+  HEALTHY,
+  initWithInstall,
+  shell,
+  startCommand,
+} from "./new-app.js";
 import { World } from "./world.js";
 
-const fromVite = (template, starter = 9) => `npm create --yes vite@${starter} app -- --template ${template} --no-interactive`;
+const fromVite = (template, starter = 9) =>
+  `npm create --yes vite@${starter} app -- --template ${template} --no-interactive`;
 const fromNpm = (type, scripts, packages) =>
   `mkdir app && cd app && echo '${JSON.stringify({ private: true, type, scripts })}' > package.json && npm install ${packages}`;
 const STYLE = 'style="padding: 4px 8px"';
@@ -14,28 +23,45 @@ const JSX_USES = USES.replace(/"margin.*"/, '{{ margin: "90px", display: "flex" 
 const VUE_CHIP = `<script setup lang="ts">\ndefineProps<{ label: string }>()\n</script>\n\n<template>\n  <!-- 🍵 --><button class="chip" ${STYLE}>{{ label }}</button>\n</template>\n`;
 const SVELTE_CHIP = `<script lang="ts">\n  let { label }: { label: string } = $props();\n</script>\n\n<!-- 🍵 --><button class="chip" onclick={() => 1 > 0} ${STYLE}>{label}</button>\n`;
 export const REACT_CHIP = `export function Chip({ label = "" }) {\n  return /* 🍵 */ <button className="chip" style={{ padding: "4px 8px" }}>{label}</button>;\n}\n`;
-export const reactPage = (from) => `import { Chip } from "${from}";\n\nexport default function Page() {\n  return (${JSX_USES});\n}\n`;
+export const reactPage = (from) =>
+  `import { Chip } from "${from}";\n\nexport default function Page() {\n  return (${JSX_USES});\n}\n`;
 
 const react = (vite, plugin, version) => ({
-  create: fromNpm("module", { dev: "vite", build: "vite build" }, `vite@${vite} ${plugin} react@${version} react-dom@${version}`),
+  create: fromNpm(
+    "module",
+    { dev: "vite", build: "vite build" },
+    `vite@${vite} ${plugin} react@${version} react-dom@${version}`,
+  ),
   component: ["src/Chip.tsx", REACT_CHIP],
   page: ["src/App.tsx", reactPage("./Chip")],
   files: {
     "index.html": '<div id="root"></div><script type="module" src="/src/main.tsx"></script>',
-    "src/main.tsx": 'import { createRoot } from "react-dom/client";\nimport App from "./App";\ncreateRoot(document.getElementById("root")!).render(<App />);',
+    "src/main.tsx":
+      'import { createRoot } from "react-dom/client";\nimport App from "./App";\ncreateRoot(document.getElementById("root")!).render(<App />);',
     "vite.config.js": `import react from "${plugin.replace(/@[\d.]+$/, "")}";\nexport default { plugins: [react()] };\n`,
   },
 });
 const astro = (version) => ({
   create: fromNpm("module", { dev: "astro dev", build: "astro build" }, `astro@${version}`),
-  component: ["src/Chip.astro", `---\nconst { label } = Astro.props; // 🍵\n---\n\n<button class="chip" ${STYLE}>{label}</button>\n`],
-  page: ["src/pages/index.astro", `---\nimport Chip from "../Chip.astro";\n---\n\n<html><head></head><body>\n${USES}\n</body></html>\n`],
-  files: { "astro.config.mjs": 'import { defineConfig } from "astro/config";\n\nexport default defineConfig({});\n' },
+  component: [
+    "src/Chip.astro",
+    `---\nconst { label } = Astro.props; // 🍵\n---\n\n<button class="chip" ${STYLE}>{label}</button>\n`,
+  ],
+  page: [
+    "src/pages/index.astro",
+    `---\nimport Chip from "../Chip.astro";\n---\n\n<html><head></head><body>\n${USES}\n</body></html>\n`,
+  ],
+  files: {
+    "astro.config.mjs": 'import { defineConfig } from "astro/config";\n\nexport default defineConfig({});\n',
+  },
 });
 const solid = (starter) => ({
   // Any release of its major version, since a mirror may lack the newest.
   create: `${fromVite("solid-ts", starter)} && sed -E -i.old 's/("(solid-js|@solidjs.web)": "\\^[0-9]+)[0-9.]*/\\1/' app/package.json`,
-  component: ["src/Chip.tsx", `export function Chip(props: { label: string }) {\n  return <button class="chip" ${STYLE}>{props.label}</button>;\n}\n`],
+  component: [
+    "src/Chip.tsx",
+    `export function Chip(props: { label: string }) {\n  return <button class="chip" ${STYLE}>{props.label}</button>;\n}\n`,
+  ],
   page: ["src/App.tsx", reactPage("./Chip")],
 });
 const PLAIN = `<div style="margin: 90px">\n<b class="chip">One</b>\n<button class="chip" ${STYLE}>Two</button>\n</div>`;
@@ -45,26 +71,46 @@ export const FRAMEWORKS = {
   Vue: {
     create: fromVite("vue-ts"),
     component: ["src/Chip.vue", VUE_CHIP],
-    page: ["src/App.vue", `<script setup lang="ts">\nimport Chip from "./Chip.vue"\n</script>\n\n<template>\n${USES}\n</template>\n`],
+    page: [
+      "src/App.vue",
+      `<script setup lang="ts">\nimport Chip from "./Chip.vue"\n</script>\n\n<template>\n${USES}\n</template>\n`,
+    ],
   },
   Svelte: {
     create: fromVite("svelte-ts"),
     component: ["src/Chip.svelte", SVELTE_CHIP],
     page: ["src/App.svelte", `<script>\n  import Chip from "./Chip.svelte";\n</script>\n\n${USES}\n`],
   },
-  React: { create: fromVite("react-ts"), component: ["src/Chip.tsx", REACT_CHIP], page: ["src/App.tsx", reactPage("./Chip")] },
+  React: {
+    create: fromVite("react-ts"),
+    component: ["src/Chip.tsx", REACT_CHIP],
+    page: ["src/App.tsx", reactPage("./Chip")],
+  },
   "React 18 on Vite 5": react(5, "@vitejs/plugin-react@4.3", 18),
   "React on Vite 6": react(6, "@vitejs/plugin-react-swc@3", 19),
   "React on Vite 7": react(7, "@vitejs/plugin-react@5", 19),
-  "Solid 1": solid(8), 
+  "Solid 1": solid(8),
   "Solid 2": solid(9),
-  Preact: { create: fromVite("preact"), component: ["src/Chip.jsx", REACT_CHIP], page: ["src/app.jsx", reactPage("./Chip").replace("default function Page", "function App")] },
-  "plain HTML": { create: fromVite("vanilla"), component: ["index.html", `<!doctype html>\n<body>\n${PLAIN}\n</body>\n`] },
-  "HTML in a script": { create: fromVite("vanilla-ts"), component: ["src/main.ts", `document.querySelector("#app")!.innerHTML = \`\n${PLAIN}\`;\n`] },
+  Preact: {
+    create: fromVite("preact"),
+    component: ["src/Chip.jsx", REACT_CHIP],
+    page: ["src/app.jsx", reactPage("./Chip").replace("default function Page", "function App")],
+  },
+  "plain HTML": {
+    create: fromVite("vanilla"),
+    component: ["index.html", `<!doctype html>\n<body>\n${PLAIN}\n</body>\n`],
+  },
+  "HTML in a script": {
+    create: fromVite("vanilla-ts"),
+    component: ["src/main.ts", `document.querySelector("#app")!.innerHTML = \`\n${PLAIN}\`;\n`],
+  },
   SvelteKit: {
     create: "npx --yes sv@0.17 create app --template minimal --types ts --no-add-ons --no-install",
     component: ["src/routes/Chip.svelte", SVELTE_CHIP],
-    page: ["src/routes/+page.svelte", `<script>\n  import Chip from "./Chip.svelte";\n</script>\n\n${USES}\n`],
+    page: [
+      "src/routes/+page.svelte",
+      `<script>\n  import Chip from "./Chip.svelte";\n</script>\n\n${USES}\n`,
+    ],
     output: ".svelte-kit/output/client",
     isStamped: true,
   },
@@ -72,7 +118,10 @@ export const FRAMEWORKS = {
     create: fromNpm("module", { dev: "nuxt dev", build: "nuxt build" }, "nuxt@4 vue vue-router"),
     component: ["app/components/Chip.vue", VUE_CHIP],
     page: ["app/app.vue", `<template>\n${USES}\n</template>\n`],
-    files: { "nuxt.config.ts": "export default defineNuxtConfig({\n  compatibilityDate: '2025-07-15',\n  devtools: { enabled: true },\n})\n" },
+    files: {
+      "nuxt.config.ts":
+        "export default defineNuxtConfig({\n  compatibilityDate: '2025-07-15',\n  devtools: { enabled: true },\n})\n",
+    },
     output: ".output/public",
     isStamped: true,
     node: 22,

@@ -11,12 +11,19 @@ import { Overlay, launchBrowser } from "./overlay.js";
 import { styleOf } from "./shop.js";
 import { eventually, filesIn, freePort } from "./world.js";
 
-const QUIET = { NO_COLOR: "1", NEXT_TELEMETRY_DISABLED: "1", ASTRO_TELEMETRY_DISABLED: "1", NUXT_TELEMETRY_DISABLED: "1" };
+const QUIET = {
+  NO_COLOR: "1",
+  NEXT_TELEMETRY_DISABLED: "1",
+  ASTRO_TELEMETRY_DISABLED: "1",
+  NUXT_TELEMETRY_DISABLED: "1",
+};
 /** Lets npm find its registry and its cache under another HOME. */
 export const NPM_ENV = {
   npm_config_userconfig: join(homedir(), ".npmrc"),
   npm_config_cache: join(homedir(), ".npm"),
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(npm_config_|node_extra|ssl_)|_proxy$/i.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /^(npm_config_|node_extra|ssl_)|_proxy$/i.test(name)),
+  ),
   npm_config_audit: "false",
 };
 
@@ -37,7 +44,11 @@ export async function initWithInstall(world, root) {
 /** Returns the address of the page at `path`, once that has been compiled. */
 export async function startCommand(world, root, command, path = "/") {
   const port = await freePort();
-  const server = world.spawn("sh", ["-c", `${command} --port ${port}`], { cwd: root, env: QUIET, withChildren: true });
+  const server = world.spawn("sh", ["-c", `${command} --port ${port}`], {
+    cwd: root,
+    env: QUIET,
+    withChildren: true,
+  });
   let output = "";
   for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (output += chunk));
   const url = `http://localhost:${port}${path}`;
@@ -62,7 +73,10 @@ export async function assertEditIsMatched(world, root, url, { component, page })
   const tab = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const complaints = [];
   tab.on("pageerror", (error) => complaints.push(error.message));
-  tab.on("console", (line) => /hydrat|\[Vue warn|Warning:/i.test(line.text()) && complaints.push(line.text()));
+  tab.on(
+    "console",
+    (line) => /hydrat|\[Vue warn|Warning:/i.test(line.text()) && complaints.push(line.text()),
+  );
   await tab.goto(url);
   await tab.locator(".pill").waitFor();
   const overlay = await Overlay.on(tab);
@@ -75,24 +89,31 @@ export async function assertEditIsMatched(world, root, url, { component, page })
   // On a busy machine the page may answer after the first look.
   await eventually(async () => assert.ok((await agent.call("get_edit_details", { id })).instances));
   const [edit] = (await agent.call("watch_edits", { claim: true })).annotations;
-  assert.deepEqual(edit.source, placeOf(root, component, '<button class'));
+  assert.deepEqual(edit.source, placeOf(root, component, "<button class"));
   assert.match(edit.summary, /^<button> "Two": padding-inline 8px → 41px/);
   assert.equal(edit.sourceContext.located, "exact");
   assert.match(edit.sourceContext.text, /<button class/);
   if (page) {
-    assert.deepEqual([edit.callSite, edit.instances], [`${page}:${placeOf(root, page, '"Two"').lineNumber}`, 2]);
+    assert.deepEqual(
+      [edit.callSite, edit.instances],
+      [`${page}:${placeOf(root, page, '"Two"').lineNumber}`, 2],
+    );
     assert.match(edit.callSiteContext.text, /"Two"/);
   }
   assert.deepEqual(complaints, []);
 
   const resolve = async () => (await agent.call("resolve_edit", { id })).results[0].evidence;
   const original = readFileSync(join(root, component), "utf8");
-  for (const [padding, verdict] of [["30px", "not_found"], ["41px", "matched"]]) {
+  for (const [padding, verdict] of [
+    ["30px", "not_found"],
+    ["41px", "matched"],
+  ]) {
     writeFileSync(join(root, component), original.replaceAll("8px", padding));
     const evidence = await resolve();
     // A slow check goes on after the answer.
     await eventually(async () => {
-      const now = evidence.verdict === "unknown" ? (await agent.call("get_edit_details", { id })).evidence : evidence;
+      const now =
+        evidence.verdict === "unknown" ? (await agent.call("get_edit_details", { id })).evidence : evidence;
       assert.equal(now.verdict, verdict, JSON.stringify(now));
     });
   }
@@ -106,7 +127,9 @@ export async function assertEditIsMatched(world, root, url, { component, page })
 export async function doctorSays(world, root) {
   const { checks } = JSON.parse((await world.redline(["doctor", "--json"], { cwd: root })).stdout);
   const own = checks.filter(({ name }) => ["project", "overlay", "page", "marks", "https"].includes(name));
-  return Object.fromEntries(own.map(({ name, status, message }) => [name, status === "ok" ? status : `${status}: ${message}`]));
+  return Object.fromEntries(
+    own.map(({ name, status, message }) => [name, status === "ok" ? status : `${status}: ${message}`]),
+  );
 }
 
 export const HEALTHY = { project: "ok", overlay: "ok", page: "ok", marks: "ok" };
@@ -117,8 +140,14 @@ export async function assertCleanBuild(root, folder, command = "npm run build") 
   await shell(root, command);
   const files = filesIn(join(root, folder));
   // The temporary folder has Redline's name too.
-  const hasTrace = ([path, text]) => /redline|data-direct-edit-source/i.test((path + text).replace(/redline-\w{6}/g, ""));
+  const hasTrace = ([path, text]) =>
+    /redline|data-direct-edit-source/i.test((path + text).replace(/redline-\w{6}/g, ""));
   assert.ok(Object.keys(files).length > 0);
-  assert.deepEqual(Object.entries(files).filter(hasTrace).map(([path]) => path), []);
+  assert.deepEqual(
+    Object.entries(files)
+      .filter(hasTrace)
+      .map(([path]) => path),
+    [],
+  );
   return files;
 }

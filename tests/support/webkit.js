@@ -10,19 +10,27 @@ export async function launchWebKit(world) {
   const env = { WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS: "1" };
   world.spawn("WebKitWebDriver", [`--port=${port}`], { env, withChildren: true }).stderr.resume();
   const send = async (path, body) => {
-    const response = await fetch(`http://127.0.0.1:${port}/session${path}`, { method: "POST", body: JSON.stringify(body) });
+    const response = await fetch(`http://127.0.0.1:${port}/session${path}`, {
+      method: "POST",
+      body: JSON.stringify(body),
+    });
     const { value } = await response.json();
     assert.ok(response.ok, value?.message);
     return value;
   };
-  const { sessionId } = await eventually(() => send("", { capabilities: { alwaysMatch: { acceptInsecureCerts: true } } }));
+  const { sessionId } = await eventually(() =>
+    send("", { capabilities: { alwaysMatch: { acceptInsecureCerts: true } } }),
+  );
   const call = (path, body) => send(`/${sessionId}/${path}`, body);
   const run = (code, ...args) => call("execute/sync", { script: `return (${code})(...arguments)`, args });
   /** The selector may also name something in a shadow root. */
   const centreOf = (selector) =>
     eventually(() =>
       run((selector) => {
-        const roots = [document, ...[...document.querySelectorAll("*")].flatMap((host) => host.shadowRoot ?? [])];
+        const roots = [
+          document,
+          ...[...document.querySelectorAll("*")].flatMap((host) => host.shadowRoot ?? []),
+        ];
         const element = roots.map((root) => root.querySelector(selector)).find(Boolean);
         element.scrollIntoView({ block: "nearest" });
         const { x, y, width, height } = element.getBoundingClientRect();

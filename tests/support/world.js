@@ -172,7 +172,7 @@ export class World {
   /** A process that listens on a port from `cwd`, as a dev server does. */
   async devServer(cwd, { port = 0, title = "node" } = {}) {
     const script = `process.title = ${JSON.stringify(title)};
-      require("net").createServer().listen(${port}, "127.0.0.1", function () { console.log(this.address().port); });`;
+      require("net").createServer((socket) => socket.destroy()).listen(${port}, "127.0.0.1", function () { console.log(this.address().port); });`;
     const child = this.spawn(process.execPath, ["-e", script], { cwd });
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };

@@ -11,7 +11,10 @@ type EventClass = new (type: string, init: object) => Event;
 
 export function shieldDialogs(): void {
   const listen = (type: string, onEvent: (event: Event) => void): void =>
-    addEventListener(type, (event) => event.isTrusted && onEvent(event), { capture: true, passive: type === "wheel" });
+    addEventListener(type, (event) => event.isTrusted && onEvent(event), {
+      capture: true,
+      passive: type === "wheel",
+    });
   for (const type of [...PRESSES, "focusin", "focus", "wheel"]) listen(type, shieldOwn);
   for (const type of ["focusout", "blur"]) listen(type, shieldLeaving);
   listen("keydown", (event) => shieldKey(event as KeyboardEvent));
@@ -30,7 +33,8 @@ function shieldOwn(event: Event): void {
 /** The focus goes from the dialog to the overlay. */
 function shieldLeaving(event: Event): void {
   const { relatedTarget } = event as FocusEvent;
-  if (!isInOverlay(event) && isInOverlay({ target: relatedTarget }) && hasOpenDialog()) event.stopPropagation();
+  if (!isInOverlay(event) && isInOverlay({ target: relatedTarget }) && hasOpenDialog())
+    event.stopPropagation();
 }
 
 /** In edit mode, Escape and Return are the overlay's. It hears them on the window. */

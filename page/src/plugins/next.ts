@@ -36,7 +36,8 @@ const CONNECT: Loader = { loader: __filename, options: { connects: true } };
 const MARKS: Loader = { loader: __filename, options: {} };
 /** What every page starts with. The overlay's own file serves an app that mounts it, whatever Next.js renames. */
 const ENTRIES = {
-  pattern: /[\\/](next[\\/]dist[\\/]client[\\/](app-next|next-dev)[\w-]*|made-refine[\\/]dist[\\/]index)\.m?js$/,
+  pattern:
+    /[\\/](next[\\/]dist[\\/]client[\\/](app-next|next-dev)[\w-]*|made-refine[\\/]dist[\\/]index)\.m?js$/,
   globs: ["**/next/dist/client/{app-next,next-dev}*.js", "**/made-refine/dist/index.{js,mjs}"],
 };
 
@@ -92,7 +93,9 @@ function withTurbopack(config: NextConfig): NextConfig {
 
 function hasMiddleware(): boolean {
   const folders = [__dirname, join(__dirname, "src")].filter((folder) => existsSync(folder));
-  return folders.some((folder) => readdirSync(folder).some((name) => /^(middleware|instrumentation)\./.test(name)));
+  return folders.some((folder) =>
+    readdirSync(folder).some((name) => /^(middleware|instrumentation)\./.test(name)),
+  );
 }
 
 function withWebpack(config: NextConfig): NextConfig {

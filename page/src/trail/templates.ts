@@ -1,5 +1,6 @@
 // Reads what Vue and Svelte keep of an element in development. Without it, each function finds no uses.
 
+import type { Location } from "../protocol";
 import { fileOf, markOf, type Use } from "./use";
 
 interface VueInstance {
@@ -19,16 +20,29 @@ interface SvelteStep {
 
 interface Recorded extends Element {
   __vueParentComponent?: VueInstance;
-  __svelte_meta?: { loc: { file: string }; parent?: SvelteStep | null };
+  __svelte_meta?: { loc: { file: string; line: number }; parent?: SvelteStep | null };
 }
 
-export function vueUses(element: Element): Use[] {
+const NOT_OWN = /(^|\/)(node_modules|\.svelte-kit|\.nuxt)\//;
+
+/** For an element of the project's that has no mark, such as one from Markdown. Vue knows only its file. */
+export function recordedPlace(element: Recorded): Location | undefined {
+  const { file = vueInstance(element)?.type.__file, line } = element.__svelte_meta?.loc ?? {};
+  // A library may keep its files' bare names.
+  return file?.includes("/") && !NOT_OWN.test(file) ? { file, line } : undefined;
+}
+
+function vueInstance(element: Element): VueInstance | undefined {
   // A long run of static markup has the record only around it.
   let holder: Recorded | null = element;
   while (holder && !holder.__vueParentComponent) holder = holder.parentElement;
+  return holder?.__vueParentComponent;
+}
+
+export function vueUses(element: Element): Use[] {
   const uses: Use[] = [];
-  let file = fileOf(markOf(element));
-  for (let instance = holder?.__vueParentComponent; instance; instance = instance.parent ?? undefined) {
+  let file = fileOf(markOf(element)) || recordedPlace(element)?.file;
+  for (let instance = vueInstance(element); instance; instance = instance.parent ?? undefined) {
     const place = instance.vnode.props?.ref_key;
     // Those in between only have it in a slot.
     if (!place || (file && instance.type.__file !== file)) continue;
@@ -47,8 +61,8 @@ export function svelteUses(element: Recorded): Use[] {
     else if (step.type === "render") isInSnippet = true;
     else if (step.type === "component" && !isInSnippet) {
       file = step.file;
-      const isOwn = !/(^|\/)(node_modules|\.svelte-kit)\//.test(file);
-      if (isOwn) uses.push({ place: `${file}:${step.line}:${step.column + 1}`, instance: step });
+      if (!NOT_OWN.test(file))
+        uses.push({ place: `${file}:${step.line}:${step.column + 1}`, instance: step });
     }
   }
   return uses;

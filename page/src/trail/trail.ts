@@ -3,7 +3,7 @@
 import { isVisible, type Outline } from "../pin/outline";
 import type { Location, Trail } from "../protocol";
 import { ReactUses, serverUse } from "./react";
-import { svelteUses, vueUses } from "./templates";
+import { recordedPlace, svelteUses, vueUses } from "./templates";
 import { markOf, type Use } from "./use";
 
 const MAX_PLACES = 24;
@@ -18,7 +18,7 @@ export function trailOf(element: HTMLElement, outline: Outline): Trail {
   const around: string[] = [];
   for (let node = element.parentElement; node; node = node.parentElement) around.push(markOf(node));
   return {
-    mark: locations([markOf(element)])[0] ?? null,
+    mark: locations([markOf(element)])[0] ?? recordedPlace(element) ?? null,
     uses: locations(usesOf(element).map(({ place }) => place)),
     around: locations(around),
     serverComponents: react.serverComponents(element),
@@ -29,13 +29,17 @@ export function trailOf(element: HTMLElement, outline: Outline): Trail {
   };
 }
 
-function countInstances(element: Element, outline: Outline, useOf: (node: Element) => Use | undefined): number | null {
+function countInstances(
+  element: Element,
+  outline: Outline,
+  useOf: (node: Element) => Use | undefined,
+): number | null {
   const mark = markOf(element);
   if (mark) return outline.elements.filter((other) => markOf(other) === mark).length;
   // One use of a library's component may make several elements.
   const own = useOf(element);
   const alike = outline.elements.filter((other) => other.localName === element.localName && !markOf(other));
-  if (!own || alike.length > MAX_COUNTED) return null;
+  if (!own || recordedPlace(element) || alike.length > MAX_COUNTED) return null;
   const uses = alike.map(useOf).filter((use) => use?.place === own.place);
   return new Set(uses.map((use) => use?.instance)).size;
 }

@@ -48,5 +48,8 @@ export async function compiledElements(
 }
 
 function startsOfLines(text: string): number[] {
-  return [0, ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ 0: end, index }) => index + end.length)];
+  return [
+    0,
+    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ 0: end, index }) => index + end.length),
+  ];
 }

@@ -38,7 +38,12 @@ export async function markModule(code: string, id: string, app: ViteApp): Promis
   }
 }
 
-async function markScript(marker: Marker, isTs: boolean, { vite, isReact }: ViteApp, load: Load): Promise<void> {
+async function markScript(
+  marker: Marker,
+  isTs: boolean,
+  { vite, isReact }: ViteApp,
+  load: Load,
+): Promise<void> {
   const { code } = marker;
   const hasJsx = !isTs && mayHaveJsx(code);
   if (!hasJsx && !setsHtml(code)) return;

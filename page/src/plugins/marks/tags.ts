@@ -54,7 +54,10 @@ export class Marker {
 }
 
 /** Visits each node of a compiler's syntax tree once, a parent before its children. */
-export function visit<Node extends SyntaxNode>(tree: unknown, onNode: (node: Node, parent?: Node) => void): void {
+export function visit<Node extends SyntaxNode>(
+  tree: unknown,
+  onNode: (node: Node, parent?: Node) => void,
+): void {
   const seen = new Set<unknown>();
   const enter = (value: unknown, parent?: Node): void => {
     if (!value || typeof value !== "object" || seen.has(value)) return;

@@ -253,7 +253,8 @@ impl Batch {
             }
         }
         drop(mark);
-        let named = baselines.iter().flat_map(|found: &Findings| found.baseline.snapshot.keys().cloned()).collect();
+        let named =
+            baselines.iter().flat_map(|found: &Findings| found.baseline.snapshot.keys().cloned()).collect();
         Reading { scan: Some(scan::update(&tree, &self.app_folder, &self.known, named)), baselines }
     }
 }

@@ -60,10 +60,18 @@ impl SourceQuery {
     pub fn new(id: AnnotationId, mut content: Content, app_folder: String) -> Self {
         let files = content.files_mut().take(MAX_ITEMS).map(|file| file.clone()).collect();
         let short = |text: &String| clip(text, STRING_CHARS);
-        let place = |location: &Location| source::Place { file: short(&location.file), line: location.line, column: location.column };
+        let place = |location: &Location| source::Place {
+            file: short(&location.file),
+            line: location.line,
+            column: location.column,
+        };
         let frames = content.react_stack.iter().take(MAX_FRAMES).map(|frame| source::Frame {
             component: short(&frame.name),
-            used_at: frame.file.as_ref().map(|file| source::Place { file: short(file), line: frame.line, column: frame.column }),
+            used_at: frame.file.as_ref().map(|file| source::Place {
+                file: short(file),
+                line: frame.line,
+                column: frame.column,
+            }),
         });
         let trail = &content.trail;
 
@@ -103,7 +111,16 @@ impl SourceQuery {
             line: Some(text.line_number),
             column: None,
         });
-        Self { id, trail: trail.clone(), target, styles: styles.collect(), located: content.located, text_place, lines_around_text, files }
+        Self {
+            id,
+            trail: trail.clone(),
+            target,
+            styles: styles.collect(),
+            located: content.located,
+            text_place,
+            lines_around_text,
+            files,
+        }
     }
 
     pub fn baseline(&self, tree: &Tree) -> Findings {
@@ -117,8 +134,12 @@ impl SourceQuery {
         if let Some(context) = source.as_mut().filter(|context| context.located == Located::Exact) {
             context.located = self.located.unwrap_or(Located::Exact);
         }
-        let call_site = self.target.call_site.as_ref().and_then(|site| tree.call_site_context(site, snapshot));
-        let text = self.text_place.as_ref().and_then(|place| tree.line_context(place, snapshot, self.lines_around_text));
+        let call_site =
+            self.target.call_site.as_ref().and_then(|site| tree.call_site_context(site, snapshot));
+        let text = self
+            .text_place
+            .as_ref()
+            .and_then(|place| tree.line_context(place, snapshot, self.lines_around_text));
         let is_any = source.is_some() || call_site.is_some() || text.is_some();
         is_any.then(|| Contexts { source, call_site: call_site.map(shown), text: text.map(shown) })
     }
@@ -127,21 +148,30 @@ impl SourceQuery {
 impl Findings {
     /// Puts the real places in those of the overlay. Returns whether it has changed anything.
     pub fn correct(&self, content: &mut Content) -> bool {
-        let location = |place: &source::Place| Location { file: place.file.clone(), line: place.line, column: place.column };
+        let location = |place: &source::Place| Location {
+            file: place.file.clone(),
+            line: place.line,
+            column: place.column,
+        };
         let places = &self.baseline.places;
         let mut has_changed = places.source.is_some() || places.text.is_some();
         // A file in another repository cannot be read, and a like element in this one is not meant.
         if content.source_project.is_none() {
             if let Some(place) = places.source.as_ref().map(location) {
-                let is_as_sent = content.source.as_ref().is_some_and(|sent| (&sent.file, sent.line) == (&place.file, place.line));
-                content.located = if is_as_sent { content.located.or(Some(Located::Exact)) } else { Some(Located::Adjusted) };
+                let is_as_sent = content
+                    .source
+                    .as_ref()
+                    .is_some_and(|sent| (&sent.file, sent.line) == (&place.file, place.line));
+                content.located = if is_as_sent {
+                    content.located.or(Some(Located::Exact))
+                } else {
+                    Some(Located::Adjusted)
+                };
                 content.source = Some(place);
             }
             content.call_site = places.call_site.as_ref().map(location).or(content.call_site.take());
-            content.text_source = places.text.clone().map(|source::TextPlace { file, line, key }| TextSource {
-                file_name: file,
-                line_number: line,
-                key,
+            content.text_source = places.text.clone().map(|source::TextPlace { file, line, key }| {
+                TextSource { file_name: file, line_number: line, key }
             });
         }
         for (file, line, column) in content.places_mut() {

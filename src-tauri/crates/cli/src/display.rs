@@ -93,7 +93,10 @@ pub fn details(details: &Details) -> String {
         ("source", Some(source(summary))),
         ("scope", summary.scope.map(|scope| scope.to_string())),
         ("call site", summary.call_site.clone()),
-        ("instances", summary.instances.filter(|count| *count > 1).map(|count| format!("{count} from that line"))),
+        (
+            "instances",
+            summary.instances.filter(|count| *count > 1).map(|count| format!("{count} from that line")),
+        ),
         ("text in", summary.text_source.as_ref().map(ToString::to_string)),
         ("page", details.page.as_ref().map(ToString::to_string)),
         ("selector", Some(details.element.dom_selector.clone())),

@@ -2,9 +2,10 @@
 
 const STEPS: &str = "\
 For each edit:
-1. Change the source at sourceContext, in the project's own conventions. Where the summary names a token or a \
+1. Change the source at sourceContext, or a text at its textSource, in the project's own conventions. Where the summary names a token or a \
 class, use that and not the raw value or tailwindClass.
-2. Respect scope: \"instance\" means only the use at callSite, \"component\" the component itself. An edit made at a \
+2. Respect scope: \"instance\" means only the use at callSite, \"component\" the component itself. With no \
+scope, if the component is shared or instances is over 1, change the use at callSite. An edit made at a \
 narrow width may be meant for that width alone.
 3. If it is unclear, do not guess: ask with reply_to_edit and go on. The answer comes back as new work.
 4. Call resolve_edit with a one-sentence message, and read its evidence, which is what the running page renders. \

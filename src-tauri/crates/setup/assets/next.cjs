@@ -51,11 +51,11 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     return Math.random().toString(36).slice(2);
   }
   function tabId() {
-    const stored = recall("sessionStorage", "tab");
+    const stored = recall("sessionStorage", "\u0074ab");
     if (window !== top && stored) return stored;
     const isCopy = recall("sessionStorage", "tab-in-use") && !("wasDiscarded" in document && document.wasDiscarded);
     const id = stored && !isCopy ? stored : randomId();
-    keep("sessionStorage", "tab", id);
+    keep("sessionStorage", "\u0074ab", id);
     if (window === top) {
       keep("sessionStorage", "tab-in-use", "yes");
       addEventListener("pageshow", () => keep("sessionStorage", "tab-in-use", "yes"));
@@ -74,12 +74,12 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   var OVERLAY_HOST = "[data-direct-edit-host]";
 
   // src/started.ts
-  function hasReactDrawn(container) {
-    const root = Object.entries(container).find(([key]) => key.startsWith("__reactContainer$"))?.[1];
+  function hasReactDrawn(\u0063ontainer) {
+    const root = Object.entries(\u0063ontainer).find(([key]) => key.startsWith("__reactContainer$"))?.[1];
     return root ? root.stateNode.current.child !== null : void 0;
   }
-  function hasVueDrawn(container) {
-    const app = container.__vue_app__;
+  function hasVueDrawn(\u0063ontainer) {
+    const app = \u0063ontainer.__vue_app__;
     return app !== void 0 && !app.$nuxt?.isHydrating;
   }
   function awaitsHydration() {
@@ -103,10 +103,10 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     keepFastRefresh();
     const [react, dom, { DirectEdit }] = await load();
     if (countHosts() > 0) return;
-    const container = document.createElement("div");
-    const root = (dom.default ?? dom).createRoot(container);
+    const \u0063ontainer = document.createElement("div");
+    const root = (dom.default ?? dom).createRoot(\u0063ontainer);
     root.render((react.default ?? react).createElement(DirectEdit));
-    window.__REDLINE_OVERLAY__ = { root: container };
+    window.__REDLINE_OVERLAY__ = { root: \u0063ontainer };
     const observer = new MutationObserver(() => {
       if (countHosts() < 2) return;
       observer.disconnect();
@@ -159,7 +159,7 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   }
   async function explainProxy() {
     const answer = await fetch(config.bootstrapUrl + "/v1/health").catch(() => void 0);
-    if (answer?.status === 502) return console.warn("Redline is not running, so this page cannot send edits.");
+    if (answer?.\u0073tatus === 502) return console.warn("Redline is not running, so this page cannot send edits.");
     console.warn(
       "This page cannot reach Redline. Safari lets no https page call http://127.0.0.1, and the dev server passes such calls on only if it serves https itself, at localhost. Open the app over http, or in Chrome or Firefox."
     );
@@ -265,7 +265,7 @@ var import_node_module = require("node:module");
 var import_node_path = require("node:path");
 var OVERLAY_NEEDS = ["react", "react-dom/client", "made-refine"];
 function findPackage(name, folders) {
-  return (0, import_node_module.createRequire)((0, import_node_path.join)(folders[0] ?? "", "package.json")).resolve(name, { paths: folders });
+  return (0, import_node_module.createRequire)((0, import_node_path.resolve)(folders[0] ?? "", "package.json")).resolve(name, { paths: folders });
 }
 function findOverlay(folder) {
   try {
@@ -296,7 +296,14 @@ var import_node_http = require("node:http");
 var PROXY_PATH = "/__redline";
 
 // src/plugins/proxy.ts
-var HEADERS = ["authorization", "content-length", "content-type", "origin", "user-agent", "x-idempotency-key"];
+var HEADERS = [
+  "authorization",
+  "content-length",
+  "content-type",
+  "origin",
+  "user-agent",
+  "x-idempotency-key"
+];
 function forward(request, response) {
   const { url = "", method, headers } = request;
   if (!url.startsWith(`${PROXY_PATH}/v1/`)) return false;
@@ -310,14 +317,19 @@ function forward(request, response) {
     ...Object.fromEntries(Object.entries(headers).filter(([name]) => HEADERS.includes(name))),
     host: String(headers[":authority"] ?? headers.host),
     // Redline then checks which user the browser runs as, as it does for a direct call.
-    "x-redline-proxy": [socket.remoteAddress, socket.remotePort, socket.localAddress, socket.localPort].join(" ")
+    "x-redline-proxy": [socket.remoteAddress, socket.remotePort, socket.localAddress, socket.localPort].join(
+      " "
+    )
   };
   const path = url.slice(PROXY_PATH.length);
-  const onward = (0, import_node_http.request)({ host: "127.0.0.1", port: PORT, agent: false, method, path, headers: passed }, (answer) => {
-    const type = answer.headers["content-type"] ?? "text/plain";
-    response.writeHead(answer.statusCode ?? 502, { "content-type": type, "cache-control": "no-store" });
-    answer.on("error", () => response.destroy()).pipe(response);
-  });
+  const onward = (0, import_node_http.request)(
+    { host: "127.0.0.1", port: PORT, agent: false, method, path, headers: passed },
+    (answer) => {
+      const type = answer.headers["content-type"] ?? "text/plain";
+      response.writeHead(answer.statusCode ?? 502, { "content-type": type, "cache-control": "no-store" });
+      answer.on("error", () => response.destroy()).pipe(response);
+    }
+  );
   onward.on("error", () => response.headersSent ? response.destroy() : response.writeHead(502).end());
   response.on("close", () => onward.destroy());
   request.pipe(onward);
@@ -372,7 +384,9 @@ function withTurbopack(config) {
 }
 function hasMiddleware() {
   const folders = [__dirname, (0, import_node_path2.join)(__dirname, "src")].filter((folder) => (0, import_node_fs.existsSync)(folder));
-  return folders.some((folder) => (0, import_node_fs.readdirSync)(folder).some((name) => /^(middleware|instrumentation)\./.test(name)));
+  return folders.some(
+    (folder) => (0, import_node_fs.readdirSync)(folder).some((name) => /^(middleware|instrumentation)\./.test(name))
+  );
 }
 function withWebpack(config) {
   const webpack = (bundle, context) => {

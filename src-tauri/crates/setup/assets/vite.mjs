@@ -1,26 +1,9 @@
 // prettier-ignore
-import { existsSync, readFileSync as readFileSync2 } from "node:fs";
-// prettier-ignore
-import { dirname as dirname3 } from "node:path";
-// prettier-ignore
-import { fileURLToPath } from "node:url";
-// prettier-ignore
-import { readFileSync } from "node:fs";
-// prettier-ignore
-import { dirname as dirname2 } from "node:path";
-// prettier-ignore
-import { createRequire } from "node:module";
-// prettier-ignore
-import { dirname, join } from "node:path";
-// prettier-ignore
-import { pathToFileURL } from "node:url";
-// prettier-ignore
-import { SourceMap } from "node:module";
-// prettier-ignore
-import { request as send } from "node:http";
-
-// prettier-ignore
 export function withRedline(config) {
+if (!process.getBuiltinModule) {
+  console.warn("Redline is off, because it needs Node.js 20.16 or later.");
+  return config;
+}
 const CONNECT_SCRIPT = String.raw`"use strict";
 (() => {
   // src/error-log.ts
@@ -72,11 +55,11 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     return Math.random().toString(36).slice(2);
   }
   function tabId() {
-    const stored = recall("sessionStorage", "tab");
+    const stored = recall("sessionStorage", "\u0074ab");
     if (window !== top && stored) return stored;
     const isCopy = recall("sessionStorage", "tab-in-use") && !("wasDiscarded" in document && document.wasDiscarded);
     const id = stored && !isCopy ? stored : randomId();
-    keep("sessionStorage", "tab", id);
+    keep("sessionStorage", "\u0074ab", id);
     if (window === top) {
       keep("sessionStorage", "tab-in-use", "yes");
       addEventListener("pageshow", () => keep("sessionStorage", "tab-in-use", "yes"));
@@ -95,12 +78,12 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   var OVERLAY_HOST = "[data-direct-edit-host]";
 
   // src/started.ts
-  function hasReactDrawn(container) {
-    const root = Object.entries(container).find(([key]) => key.startsWith("__reactContainer$"))?.[1];
+  function hasReactDrawn(\u0063ontainer) {
+    const root = Object.entries(\u0063ontainer).find(([key]) => key.startsWith("__reactContainer$"))?.[1];
     return root ? root.stateNode.current.child !== null : void 0;
   }
-  function hasVueDrawn(container) {
-    const app = container.__vue_app__;
+  function hasVueDrawn(\u0063ontainer) {
+    const app = \u0063ontainer.__vue_app__;
     return app !== void 0 && !app.$nuxt?.isHydrating;
   }
   function awaitsHydration() {
@@ -124,10 +107,10 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     keepFastRefresh();
     const [react, dom, { DirectEdit }] = await load();
     if (countHosts() > 0) return;
-    const container = document.createElement("div");
-    const root = (dom.default ?? dom).createRoot(container);
+    const \u0063ontainer = document.createElement("div");
+    const root = (dom.default ?? dom).createRoot(\u0063ontainer);
     root.render((react.default ?? react).createElement(DirectEdit));
-    window.__REDLINE_OVERLAY__ = { root: container };
+    window.__REDLINE_OVERLAY__ = { root: \u0063ontainer };
     const observer = new MutationObserver(() => {
       if (countHosts() < 2) return;
       observer.disconnect();
@@ -180,7 +163,7 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   }
   async function explainProxy() {
     const answer = await fetch(config.bootstrapUrl + "/v1/health").catch(() => void 0);
-    if (answer?.status === 502) return console.warn("Redline is not running, so this page cannot send edits.");
+    if (answer?.\u0073tatus === 502) return console.warn("Redline is not running, so this page cannot send edits.");
     console.warn(
       "This page cannot reach Redline. Safari lets no https page call http://127.0.0.1, and the dev server passes such calls on only if it serves https itself, at localhost. Open the app over http, or in Chrome or Firefox."
     );
@@ -194,6 +177,9 @@ const CONNECT_SCRIPT = String.raw`"use strict";
 
 
 // src/plugins/vite.ts
+const { existsSync, readFileSync: readFileSync2 } = process.getBuiltinModule("node:fs");
+const { dirname: dirname3 } = process.getBuiltinModule("node:path");
+const { fileURLToPath } = process.getBuiltinModule("node:url");
 
 // src/plugins/marks/tags.ts
 var MARK = "data-direct-edit-source";
@@ -273,11 +259,16 @@ function withoutExpressions(code, { start, end, expressions = [] }) {
 }
 
 // src/plugins/marks/module.ts
+const { readFileSync } = process.getBuiltinModule("node:fs");
+const { dirname: dirname2 } = process.getBuiltinModule("node:path");
 
 // src/plugins/packages.ts
+const { createRequire } = process.getBuiltinModule("node:module");
+const { dirname, resolve } = process.getBuiltinModule("node:path");
+const { pathToFileURL } = process.getBuiltinModule("node:url");
 var OVERLAY_NEEDS = ["react", "react-dom/client", "made-refine"];
 function findPackage(name, folders) {
-  return createRequire(join(folders[0] ?? "", "package.json")).resolve(name, { paths: folders });
+  return createRequire(resolve(folders[0] ?? "", "package.json")).resolve(name, { paths: folders });
 }
 async function loadPackage(name, folders, through) {
   const from = through ? [dirname(findPackage(`${through}/package.json`, folders))] : folders;
@@ -296,6 +287,7 @@ function findOverlay(folder) {
 }
 
 // src/plugins/marks/esbuild.ts
+const { SourceMap } = process.getBuiltinModule("node:module");
 var FACTORY = "__element";
 async function compiledElements(code, esbuild, parse) {
   const options = { loader: "tsx", jsxFactory: FACTORY, sourcemap: true, target: "es2022" };
@@ -318,7 +310,10 @@ async function compiledElements(code, esbuild, parse) {
   return elements;
 }
 function startsOfLines(text) {
-  return [0, ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ 0: end, index }) => index + end.length)];
+  return [
+    0,
+    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ 0: end, index }) => index + end.length)
+  ];
 }
 
 // src/plugins/marks/jsx.ts
@@ -437,12 +432,20 @@ ${CONNECT_SCRIPT}
 }
 
 // src/plugins/proxy.ts
+const { request: send } = process.getBuiltinModule("node:http");
 
 // src/proxy-path.ts
 var PROXY_PATH = "/__redline";
 
 // src/plugins/proxy.ts
-var HEADERS = ["authorization", "content-length", "content-type", "origin", "user-agent", "x-idempotency-key"];
+var HEADERS = [
+  "authorization",
+  "content-length",
+  "content-type",
+  "origin",
+  "user-agent",
+  "x-idempotency-key"
+];
 function forward(request, response) {
   const { url = "", method, headers } = request;
   if (!url.startsWith(`${PROXY_PATH}/v1/`)) return false;
@@ -456,14 +459,19 @@ function forward(request, response) {
     ...Object.fromEntries(Object.entries(headers).filter(([name]) => HEADERS.includes(name))),
     host: String(headers[":authority"] ?? headers.host),
     // Redline then checks which user the browser runs as, as it does for a direct call.
-    "x-redline-proxy": [socket.remoteAddress, socket.remotePort, socket.localAddress, socket.localPort].join(" ")
+    "x-redline-proxy": [socket.remoteAddress, socket.remotePort, socket.localAddress, socket.localPort].join(
+      " "
+    )
   };
   const path = url.slice(PROXY_PATH.length);
-  const onward = send({ host: "127.0.0.1", port: PORT, agent: false, method, path, headers: passed }, (answer) => {
-    const type = answer.headers["content-type"] ?? "text/plain";
-    response.writeHead(answer.statusCode ?? 502, { "content-type": type, "cache-control": "no-store" });
-    answer.on("error", () => response.destroy()).pipe(response);
-  });
+  const onward = send(
+    { host: "127.0.0.1", port: PORT, agent: false, method, path, headers: passed },
+    (answer) => {
+      const type = answer.headers["content-type"] ?? "text/plain";
+      response.writeHead(answer.statusCode ?? 502, { "content-type": type, "cache-control": "no-store" });
+      answer.on("error", () => response.destroy()).pipe(response);
+    }
+  );
   onward.on("error", () => response.headersSent ? response.destroy() : response.writeHead(502).end());
   response.on("close", () => onward.destroy());
   request.pipe(onward);
@@ -494,7 +502,7 @@ function marksPlugin(folder) {
     configResolved(config) {
       isReact = !config.plugins.some(({ name }) => OTHER_JSX.test(name));
     },
-    transform: {
+    \u0074ransform: {
       order: "pre",
       async handler(code, id) {
         const marked = await markModule(code, id, { folder, isReact, vite: this });

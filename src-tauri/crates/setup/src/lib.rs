@@ -12,7 +12,9 @@ mod machine;
 mod syntax;
 
 pub use agents::{AGENTS, Agent, Config, Entry, Fault, HookFile, Level, Part, Plan, Standing, WAKE_WARNING};
-pub use apps::{App, Framework, Install, Survey, Wiring, address, files_with_markup, find_apps, snippet, why_unwired};
+pub use apps::{
+    App, Framework, Install, Survey, Wiring, address, files_with_markup, find_apps, snippet, why_unwired,
+};
 pub use file::{FileChange, FileError};
 pub use handshake::handshake;
 pub use install::{CommandLine, InstallError};

@@ -19,7 +19,7 @@ const STATUSES: Record<Status, string> = {
 const SCOPES: Record<Scope, string> = { instance: "This use only", component: "Every use of the component" };
 
 export function Subject({ details }: { details: Details }): ReactNode {
-  const { element, source, scope, callSite, page } = details;
+  const { element, source, scope, callSite, instances = 1, textSource, page } = details;
   return (
     <Section title="Element">
       <p className="across">
@@ -34,10 +34,17 @@ export function Subject({ details }: { details: Details }): ReactNode {
           {page.colorScheme}
         </p>
       )}
-      {scope && (
-        <p className="small">
-          {SCOPES[scope]}
-          {scope === "instance" && callSite && `, at ${reveal(callSite)}`}
+      {scope && <p className="small">{SCOPES[scope]}</p>}
+      {callSite && (
+        <p className="small across">
+          <span className="lead">{instances > 1 ? `One of ${instances}, used in` : "Used in"}</span>
+          <Path file={callSite} />
+        </p>
+      )}
+      {textSource && (
+        <p className="small across" title={textSource.key && reveal(textSource.key)}>
+          <span className="lead">Text in</span>
+          <Path file={textSource.fileName} line={textSource.lineNumber} />
         </p>
       )}
     </Section>

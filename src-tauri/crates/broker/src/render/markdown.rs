@@ -114,7 +114,10 @@ impl Lines {
         }
         self.field("call_site", &summary::call_site(content, usize::MAX).unwrap_or_default());
         let instances = content.trail.instances.filter(|count| *count > 1);
-        self.field("instances", &instances.map(|count| format!("{count} from that line")).unwrap_or_default());
+        self.field(
+            "instances",
+            &instances.map(|count| format!("{count} from that line")).unwrap_or_default(),
+        );
         self.field("text_source", &content.text_source.as_ref().map(ToString::to_string).unwrap_or_default());
         let frames: Vec<String> = content.react_stack.iter().take(FRAMES_SHOWN).map(frame_label).collect();
         self.field("components", &frames.join(" in "));

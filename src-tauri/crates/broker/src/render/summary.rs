@@ -1,7 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::position;
-use crate::model::{Classification, ColorScheme, Content, MoveIntent, Scope, Source, StyleChange, TextSource};
+use crate::model::{
+    Classification, ColorScheme, Content, MoveIntent, Scope, Source, StyleChange, TextSource,
+};
 use crate::text::{clip, count, inline, quote};
 
 const PREVIEW_CHARS: usize = 40;

@@ -91,18 +91,14 @@ impl Review {
         {
             let read = timeout_at(deadline, self.contexts(roots, query, snapshot));
             let Contexts { source, call_site, text } = read.await.ok().flatten().unwrap_or_default();
-            (details.source_context, details.call_site_context, details.text_context) = (source, call_site, text);
+            (details.source_context, details.call_site_context, details.text_context) =
+                (source, call_site, text);
         }
         Ok((details, reply))
     }
 
     /// From the agent's own worktree, or else from the page's.
-    async fn contexts(
-        &self,
-        roots: Roots,
-        query: SourceQuery,
-        snapshot: Snapshot,
-    ) -> Option<Contexts> {
+    async fn contexts(&self, roots: Roots, query: SourceQuery, snapshot: Snapshot) -> Option<Contexts> {
         let roots: Vec<_> = roots.worktree.into_iter().chain([roots.served]).collect();
         let (folder, marks) = (roots[0].clone(), self.crash_marks.clone());
         let find = move || {

@@ -8,8 +8,8 @@ use crate::agents::{AgentStatus, Agents};
 use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::events::next_event;
-use crate::model::{PinAnswer, 
-    Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, Status, Task,
+use crate::model::{
+    Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, PinAnswer, Status, Task,
 };
 use crate::projects::{Projects, session_of};
 use crate::queue::Queue;

@@ -7,7 +7,7 @@ use redline_broker::script_servers;
 use redline_setup::{App, Framework, address, files_with_markup};
 
 use super::Check;
-use super::fetch::get;
+use super::fetch::{answers, get};
 
 const MARK: &str = "data-direct-edit-source";
 /// These two are in the page's script, which `page/src/plugins/page-script.ts` makes.
@@ -59,12 +59,16 @@ fn find_page(app: &App, root: &Path) -> io::Result<Option<Page>> {
 
 /// `None` for a server of another kind, such as the app's API.
 fn read_page(app: &App, host: &str) -> io::Result<Option<Page>> {
+    // Next.js redirects a doubled slash at once.
+    let quick_path = if app.framework == Framework::Next { "//" } else { "/@vite/client" };
     let mut origin = format!("http://{host}");
-    let mut home = get(&origin, "/", "text/html")?;
-    if home.status == 0 {
+    if !answers(&origin, quick_path)? {
         origin = format!("https://{host}");
-        home = get(&origin, "/", "text/html")?;
+        if !answers(&origin, quick_path)? {
+            return Ok(None);
+        }
     }
+    let home = get(&origin, "/", "text/html")?;
     let mut page = Page { origin, html: home.text, scripts: String::new(), base: None };
     let sources = page.html.split(" src=\"").skip(1).filter_map(|rest| rest.split('"').next());
     let sources: Vec<String> =
@@ -77,7 +81,7 @@ fn read_page(app: &App, host: &str) -> io::Result<Option<Page>> {
     }
     let named = sources.iter().find_map(|source| source.strip_suffix("@vite/client"));
     let folder = &home.path[..home.path.rfind('/').map_or(0, |slash| slash + 1)];
-    for base in named.into_iter().chain([folder, "/"]).filter(|_| home.status != 0) {
+    for base in named.into_iter().chain([folder, "/"]) {
         let client = get(&page.origin, &format!("{base}@vite/client"), "*/*")?.text;
         if client.contains("createHotContext") {
             if client.contains("@redline") {
@@ -100,9 +104,14 @@ fn judge(app: &App, page: &Page, port: u16) -> io::Result<Vec<Check>> {
         );
         return failure("serves a page without Redline", &fix);
     }
-    let names_port = |(at, found): (usize, &str)| !scripts[at + found.len()..].starts_with(|next: char| next.is_ascii_digit());
+    let names_port = |(at, found): (usize, &str)| {
+        !scripts[at + found.len()..].starts_with(|next: char| next.is_ascii_digit())
+    };
     if !scripts.match_indices(&address(port)).any(names_port) {
-        return failure(&format!("sends its page to another port than {port}"), &format!("{RESTART}, without REDLINE_PORT"));
+        return failure(
+            &format!("sends its page to another port than {port}"),
+            &format!("{RESTART}, without REDLINE_PORT"),
+        );
     }
     if scripts.contains(LACKS_OVERLAY) && !scripts.contains(MOUNTS) {
         return failure("finds no made-refine, react or react-dom", &format!("install them, then {RESTART}"));

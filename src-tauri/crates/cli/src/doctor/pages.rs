@@ -49,7 +49,8 @@ fn project(here: &Path, root: &Path, port: Option<u16>, has_seen_browser: bool) 
         Ok(apps) => apps,
         Err(error) => return vec![unreadable(&error)],
     };
-    let each: Vec<Vec<Check>> = apps.iter().map(|app| app_checks(app, here, root, port, has_seen_browser)).collect();
+    let each: Vec<Vec<Check>> =
+        apps.iter().map(|app| app_checks(app, here, root, port, has_seen_browser)).collect();
     let one_works = each.iter().any(|checks| checks.iter().all(|check| check.status != Verdict::Failure));
     let mut checks: Vec<Check> = each.into_iter().flatten().collect();
     if one_works {
@@ -108,7 +109,11 @@ fn overlay(app: &App, name: &str, here: &Path, has_seen_browser: bool) -> Check 
     }
     let message = format!("{name} does not list {}", install.unlisted.join(", "));
     // It may come from a shared package.
-    if has_seen_browser { Check::warning("overlay", message, fix) } else { Check::failure("overlay", message, fix) }
+    if has_seen_browser {
+        Check::warning("overlay", message, fix)
+    } else {
+        Check::failure("overlay", message, fix)
+    }
 }
 
 fn other_app(root: &Path, reason: &str, port: Option<u16>, has_seen_browser: bool) -> Check {

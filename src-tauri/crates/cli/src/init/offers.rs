@@ -26,16 +26,23 @@ fn run_manager(Install { folder, command, .. }: &Install) -> Result<()> {
     // Its output is no part of the result.
     let ran = Command::new(program).args(&command[1..]).current_dir(folder).stdout(io::stderr()).status();
     let status = ran.map_err(|error| {
-        anyhow::anyhow!("cannot run `{line}`: {error}. Nothing was changed. Install {program}, then run this again")
+        anyhow::anyhow!(
+            "cannot run `{line}`: {error}. Nothing was changed. Install {program}, then run this again"
+        )
     })?;
-    ensure!(status.success(), "`{line}` failed, as it says above. Nothing was changed. Mend that, then run this again");
+    ensure!(
+        status.success(),
+        "`{line}` failed, as it says above. Nothing was changed. Mend that, then run this again"
+    );
     Ok(())
 }
 
 pub(super) fn has_agent(terminal: &Terminal, machine: &Machine, root: Option<&Path>) -> bool {
-    let levels: Vec<Level> = [Level::User].into_iter().chain(root.map(|root| Level::Project(root.into()))).collect();
-    let mut configs =
-        AGENTS.iter().flat_map(|agent| levels.iter().flat_map(|level| agent.existing_configs(machine, level)));
+    let levels: Vec<Level> =
+        [Level::User].into_iter().chain(root.map(|root| Level::Project(root.into()))).collect();
+    let mut configs = AGENTS
+        .iter()
+        .flat_map(|agent| levels.iter().flat_map(|level| agent.existing_configs(machine, level)));
     configs.any(|config| {
         matches!(config.standing(machine, &terminal.home, root), Ok(Standing::Works | Standing::Doubtful(_)))
     })
@@ -45,12 +52,17 @@ pub(super) fn has_agent(terminal: &Terminal, machine: &Machine, root: Option<&Pa
 pub(super) fn offer_setup(terminal: &Terminal, machine: &Machine) -> Result<bool> {
     let installed: Vec<_> = AGENTS.iter().filter(|agent| agent.is_installed(machine)).collect();
     let titles: Vec<&str> = installed.iter().map(|agent| agent.title).collect();
-    if titles.is_empty() || !confirm(&format!("No coding agent has Redline yet. Set up {}?", titles.join(", ")), true)? {
+    if titles.is_empty()
+        || !confirm(&format!("No coding agent has Redline yet. Set up {}?", titles.join(", ")), true)?
+    {
         return Ok(false);
     }
     let can_wake = installed.iter().any(|agent| agent.hook_config(machine, &Level::User).is_some());
     let wake = can_wake && confirm(&format!("{}\nAdd that hook?", WAKE_WARNING.join("\n")), false)?;
     let mode = Mode { dry_run: false, remove: false };
-    setup::run_within_init(terminal, &Setup { agents: Vec::new(), project: false, wake, no_wake: false, mode })?;
+    setup::run_within_init(
+        terminal,
+        &Setup { agents: Vec::new(), project: false, wake, no_wake: false, mode },
+    )?;
     Ok(true)
 }

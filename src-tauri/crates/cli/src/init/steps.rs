@@ -28,7 +28,8 @@ impl Step {
 }
 
 pub fn install_step(install: &Install, here: &Path) -> Step {
-    let text = if install.unlisted.is_empty() { "Install the app's packages:" } else { "Install the overlay:" };
+    let text =
+        if install.unlisted.is_empty() { "Install the app's packages:" } else { "Install the overlay:" };
     Step::new(text, &[&in_folder(&install.folder, here, &install.command.join(" "))])
 }
 

@@ -32,7 +32,8 @@ pub(super) async fn check_user(
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let (is_proxied, browser) = (proxy::is_proxied(request.headers()), proxy::browser_ends(request.headers()));
+    let (is_proxied, browser) =
+        (proxy::is_proxied(request.headers()), proxy::browser_ends(request.headers()));
     let turn = LOOKUPS.acquire().await;
     let judged = tokio::task::spawn_blocking(move || {
         let _turn = turn;

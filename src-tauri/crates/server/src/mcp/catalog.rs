@@ -18,9 +18,9 @@ next call. get_pending_edits only lists; acknowledge_edit then takes an edit, an
 Leave one that shows claimedBy to that agent.
 2. Change the source in the project's own style, with the token or class that the summary names; tailwindClass is \
 only the browser's guess. sourceContext has the real \
-lines. Paths are relative to the \
+lines, callSiteContext those where the component is used, and textSource the file and key of a text. Paths are relative to the \
 repository's root. With scope \"instance\" change only the use at callSite; with \"component\" change the \
-component. Look at a reply's pictures with get_edit_images.
+component. With no scope, prefer the use if the component is shared or instances is over 1. Look at a reply's pictures with get_edit_images.
 3. resolve_edit when it is done. Its evidence is what the running page renders: on partial or not_found, make what is \
 missing and resolve again. If an edit is unclear, ask with reply_to_edit; watch_edits returns it when the user \
 answers. dismiss_edit with a reason if you will not do it.

@@ -14,7 +14,8 @@ use crate::file::FileError;
 const MAX_APP_DEPTH: usize = 5;
 const OLDEST_REACT: u32 = 18;
 /// What a config says when it has a page to serve, and no `index.html` beside it.
-const SERVING_SIGNS: &[&str] = &["root:", "server:", "sveltekit", "reactRouter", "remix", "laravel", "Start("];
+const SERVING_SIGNS: &[&str] =
+    &["root:", "server:", "sveltekit", "reactRouter", "remix", "laravel", "Start("];
 
 #[derive(Debug)]
 pub struct App {
@@ -72,7 +73,8 @@ impl App {
         let Some(nearest) = packages.first() else { return Ok(None) };
         let script = if nearest.folder == folder { dev_script::find(nearest) } else { None };
         let has_pages = |framework: &Framework| {
-            nearest.lists(framework.package()) && framework.pages().iter().any(|page| folder.join(page).exists())
+            nearest.lists(framework.package())
+                && framework.pages().iter().any(|page| folder.join(page).exists())
         };
         let framework = match (&script, configured) {
             (Some(script), _) => Some(script.framework),

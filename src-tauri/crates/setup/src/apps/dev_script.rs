@@ -9,8 +9,19 @@ use super::package::Package;
 const USUAL_NAMES: [&str; 4] = ["dev", "start", "serve", "develop"];
 const SEPARATORS: [&str; 5] = ["&&", "&", "||", ";", "|"];
 /// Vite's options that take the next word.
-const VALUE_OPTIONS: [&str; 11] =
-    ["--port", "--host", "--open", "--base", "--mode", "-m", "--logLevel", "-l", "--configLoader", "--filter", "-f"];
+const VALUE_OPTIONS: [&str; 11] = [
+    "--port",
+    "--host",
+    "--open",
+    "--base",
+    "--mode",
+    "-m",
+    "--logLevel",
+    "-l",
+    "--configLoader",
+    "--filter",
+    "-f",
+];
 #[rustfmt::skip]
 const OTHER_SERVERS: &[&str] = &[
     "react-scripts", "craco", "react-app-rewired", "webpack", "webpack-dev-server", "vue-cli-service", "ng", "parcel",

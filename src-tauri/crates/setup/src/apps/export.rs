@@ -20,7 +20,12 @@ pub(super) fn is_wrapped(path: &Path, text: &str) -> Result<bool, Problem> {
 }
 
 /// `specifier` is the generated module's path from the config.
-pub(super) fn wrap(path: &Path, text: &str, framework: Framework, specifier: &str) -> Result<String, Problem> {
+pub(super) fn wrap(
+    path: &Path,
+    text: &str,
+    framework: Framework,
+    specifier: &str,
+) -> Result<String, Problem> {
     with_program(path, text, |program| {
         let last_import =
             program.body.iter().rfind(|statement| matches!(statement, Statement::ImportDeclaration(_)));
@@ -48,8 +53,11 @@ pub(super) fn wrap(path: &Path, text: &str, framework: Framework, specifier: &st
             edits.extend([(start..start, format!("{WRAPPER}(")), (end..end, ")".to_owned())]);
         } else {
             // Last, so that it sees whatever any branch has exported or set.
-            let owner =
-                if framework == Framework::Next { String::new() } else { format!("require(\"{specifier}\").") };
+            let owner = if framework == Framework::Next {
+                String::new()
+            } else {
+                format!("require(\"{specifier}\").")
+            };
             edits.push((end..end, in_style(format!("\n\n{EXPORTS} = {owner}{WRAPPER}({EXPORTS});"))));
         }
         if defined.is_none() && framework == Framework::Next {
@@ -70,7 +78,8 @@ pub(super) fn wrap(path: &Path, text: &str, framework: Framework, specifier: &st
 pub(super) fn unwrap(path: &Path, text: &str, framework: Framework) -> Result<String, Problem> {
     with_program(path, text, |program| {
         let mut cuts: Vec<Range<usize>> = Vec::new();
-        let mut calls = program.body.iter().filter_map(|line| Some((line, wrapper_call(exported(line, text)?)?)));
+        let mut calls =
+            program.body.iter().filter_map(|line| Some((line, wrapper_call(exported(line, text)?)?)));
         if let Some((statement, call)) = calls.next() {
             let inner = call.arguments[0].span();
             if inner.source_text(text) == EXPORTS {
@@ -117,7 +126,9 @@ fn default_export(program: &Program<'_>) -> Result<Option<Span>, Problem> {
         None if mentions("default") > 0 => Err(Problem::new(
             "Redline cannot wrap a default export in this form. Write it as `export default config`",
         )),
-        None => Err(Problem::new("it has no `export default` or `module.exports =` for Redline to wrap. Add one")),
+        None => {
+            Err(Problem::new("it has no `export default` or `module.exports =` for Redline to wrap. Add one"))
+        }
     }
 }
 
@@ -138,7 +149,9 @@ fn exported<'a>(statement: &'a Statement<'a>, text: &str) -> Option<&'a Expressi
     match statement {
         Statement::ExportDefaultDeclaration(export) => export.declaration.as_expression(),
         Statement::ExpressionStatement(line) => match &line.expression {
-            Expression::AssignmentExpression(set) if set.left.span().source_text(text) == EXPORTS => Some(&set.right),
+            Expression::AssignmentExpression(set) if set.left.span().source_text(text) == EXPORTS => {
+                Some(&set.right)
+            }
             _ => None,
         },
         _ => None,
@@ -170,7 +183,8 @@ fn first_call(program: &Program<'_>) -> Option<usize> {
         Statement::FunctionDeclaration(function) if function.name()? == WRAPPER => Some(range(function.span)),
         _ => None,
     });
-    outside_comments(program, "withRedline(").find(|at| !definition.as_ref().is_some_and(|own| own.contains(at)))
+    outside_comments(program, "withRedline(")
+        .find(|at| !definition.as_ref().is_some_and(|own| own.contains(at)))
 }
 
 /// `offset`, or the end of its line if only a comment follows.

@@ -18,7 +18,12 @@ pub(super) struct Manager {
 
 /// The last is the default.
 const MANAGERS: [Manager; 4] = [
-    Manager { name: "pnpm", add: ["add", "-D"], at_root: Some("-w"), signs: &["pnpm-lock.yaml", "pnpm-workspace.yaml"] },
+    Manager {
+        name: "pnpm",
+        add: ["add", "-D"],
+        at_root: Some("-w"),
+        signs: &["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+    },
     Manager { name: "bun", add: ["add", "-d"], at_root: None, signs: &["bun.lock", "bun.lockb"] },
     Manager { name: "yarn", add: ["add", "-D"], at_root: Some("-W"), signs: &["yarn.lock"] },
     Manager { name: "npm", add: ["install", "-D"], at_root: None, signs: &["package-lock.json"] },
@@ -75,7 +80,9 @@ impl Package {
 
 /// Yarn may keep packages in archives, which only its own loader lists.
 pub(super) fn is_installed(folder: &Path, name: &str) -> bool {
-    folder.ancestors().any(|above| above.join("node_modules").join(name).exists() || above.join(".pnp.cjs").exists())
+    folder
+        .ancestors()
+        .any(|above| above.join("node_modules").join(name).exists() || above.join(".pnp.cjs").exists())
 }
 
 /// Where the nearest package that lists `name` allows only one, as `^17.0.2` does.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{Program, Statement};
+use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{ContentEq, SourceType, Span};
 
@@ -44,15 +44,9 @@ pub(super) fn is_same_code(path: &Path, one: &str, other: &str) -> bool {
     let allocator = Allocator::default();
     let options = ParseOptions { preserve_parens: false, ..ParseOptions::default() };
     let kind = SourceType::from_path(path).unwrap_or_default();
-    let [one, other] = [one, other].map(|text| Parser::new(&allocator, text, kind).with_options(options).parse());
-    // Some also sort and merge imports.
-    let [own, others] = [&one, &other].map(|parsed| {
-        let statements = parsed.program.body.iter();
-        statements.filter(|line| !matches!(line, Statement::ImportDeclaration(_))).collect::<Vec<_>>()
-    });
-    one.diagnostics.is_empty()
-        && own.len() == others.len()
-        && own.iter().zip(others).all(|(own, other)| own.content_eq(other))
+    let [one, other] =
+        [one, other].map(|text| Parser::new(&allocator, text, kind).with_options(options).parse());
+    one.diagnostics.is_empty() && one.program.body.content_eq(&other.program.body)
 }
 
 pub(super) fn range(span: Span) -> Range<usize> {

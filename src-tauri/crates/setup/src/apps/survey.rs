@@ -9,7 +9,8 @@ use super::walk::walk;
 const GENERATED: &str = "redline.dev.";
 const MAX_FILES: usize = 20_000;
 const MAX_FILE_BYTES: u64 = 256 * 1024;
-const EXTENSIONS: &[&str] = &["js", "jsx", "ts", "tsx", "mjs", "cjs", "mts", "html", "astro", "vue", "svelte"];
+const EXTENSIONS: &[&str] =
+    &["js", "jsx", "ts", "tsx", "mjs", "cjs", "mts", "html", "astro", "vue", "svelte"];
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "out"];
 const ADDRESSES: &[&str] = &["__MADE_REFINE_CONFIG__", "MADE_REFINE_MCP_BOOTSTRAP_URL", "/v1/client.js"];
 

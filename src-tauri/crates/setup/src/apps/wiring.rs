@@ -8,7 +8,7 @@ use crate::file::{self, FileChange, FileError, Problem, newline, split_bom};
 
 const TYPES: &str = "redline.dev.d.mts";
 const SIGNATURE: &str = "// Written by `redline init`";
-/// A tool may have put a licence or sorted imports above the signature.
+/// A tool may have put a licence above the signature.
 const SIGNATURE_LINES: usize = 40;
 const HEADER: &str = ", which also updates it. `redline init --remove` takes it out.
 // It mounts the made-refine overlay and points it at Redline, in the dev server alone.
@@ -55,8 +55,13 @@ impl App {
     /// The module comes before the config that loads it, so a dev server that is running never breaks.
     pub fn plan_wiring(&self, port: u16) -> Result<Vec<FileChange>, FileError> {
         let (path, before) = (self.config.clone(), file::read(&self.config)?);
-        if let Some(script) = self.script.as_ref().filter(|script| before.is_none() && script.config.is_some()) {
-            let cause = format!("the `{}` script names this config, and it is not there. Correct that first", script.name);
+        if let Some(script) =
+            self.script.as_ref().filter(|script| before.is_none() && script.config.is_some())
+        {
+            let cause = format!(
+                "the `{}` script names this config, and it is not there. Correct that first",
+                script.name
+            );
             return Err(Problem::new(cause).within(&path));
         }
         // Both are built from `page/`.
@@ -73,7 +78,11 @@ impl App {
         }
         let text = before.clone().unwrap_or_else(blank_config);
         let after = export::wrap(&path, &text, self.framework, &self.specifier()?);
-        changes.push(FileChange { after: Some(after.map_err(|problem| problem.within(&path))?), path, before });
+        changes.push(FileChange {
+            after: Some(after.map_err(|problem| problem.within(&path))?),
+            path,
+            before,
+        });
         changes.retain(|change| !change.is_empty());
         Ok(changes)
     }
@@ -85,7 +94,8 @@ impl App {
         for path in [self.config.clone()].into_iter().chain(usual) {
             let before = file::read(&path)?;
             let after = before.as_ref().map(|text| export::unwrap(&path, text, self.framework)).transpose();
-            let after = after.map_err(|problem| problem.within(&path))?.filter(|text| *text != blank_config());
+            let after =
+                after.map_err(|problem| problem.within(&path))?.filter(|text| *text != blank_config());
             changes.push(FileChange { path, before, after });
         }
         for path in [self.module_path(), self.folder.join(TYPES)] {
@@ -116,7 +126,8 @@ impl App {
     /// The generated module's path from the config.
     fn specifier(&self) -> Result<String, FileError> {
         let Ok(below) = self.config.strip_prefix(&self.folder) else {
-            let cause = "it lies outside the app, and may serve others. Give the app a config that imports it";
+            let cause =
+                "it lies outside the app, and may serve others. Give the app a config that imports it";
             return Err(Problem::new(cause).within(&self.config));
         };
         let upwards = "../".repeat(below.components().count() - 1);
@@ -130,7 +141,8 @@ fn generate(path: PathBuf, code: &str) -> Result<FileChange, FileError> {
         return Err(Problem::new("`redline init` did not write it. Move it away first").within(&path));
     }
     // Git may have checked it out with other line endings.
-    let new = format!("{SIGNATURE}{HEADER}{code}").replace('\n', newline(before.as_deref().unwrap_or_default()));
+    let new =
+        format!("{SIGNATURE}{HEADER}{code}").replace('\n', newline(before.as_deref().unwrap_or_default()));
     let after = before.clone().filter(|old| is_same(&path, old, &new)).unwrap_or(new);
     Ok(FileChange { path, before, after: Some(after) })
 }

@@ -46,7 +46,10 @@ fn any_shape_of_config_is_wrapped_and_restored() {
             "/** Mine */\nexport default { ignored }\nfunction ignored() { return ['redline.dev.mjs', 'redline.dev.cjs'] }",
         ),
         ("cjs", "module.exports = {}"),
-        ("js", "if (a) {\n  module.exports = {}\n} else {\n  module.exports = b\n}\nmodule.exports.c = 1 // Why\n"),
+        (
+            "js",
+            "if (a) {\n  module.exports = {}\n} else {\n  module.exports = b\n}\nmodule.exports.c = 1 // Why\n",
+        ),
         ("js", "exports.basePath = '/docs';"),
     ];
     for (framework, (extension, form)) in
@@ -128,9 +131,15 @@ fn what_cannot_be_wired_is_named() {
     for (files, expected) in [
         (&[("vite.config.ts", "\nexport default {{")][..], "vite.config.ts, line 2: "),
         (&[("next.config.js", "")], "no `export default`"),
-        (&[("next.config.mjs", "export { default } from './base.mjs'")], "Write it as `export default config`"),
+        (
+            &[("next.config.mjs", "export { default } from './base.mjs'")],
+            "Write it as `export default config`",
+        ),
         (&[("next.config.mjs", "export default function make() {}\nmake.a = 1")], "as `export default make`"),
-        (&[("package.json", r#"{"scripts": {"dev": "vite -c gone.js"}}"#)], "gone.js: the `dev` script names"),
+        (
+            &[("package.json", r#"{"scripts": {"dev": "vite -c gone.js"}}"#)],
+            "gone.js: the `dev` script names",
+        ),
         (&[("vite.config.js", "export default {}"), ("redline.dev.mjs", "// Mine")], "did not write it"),
     ] {
         let world = World::new();
@@ -172,9 +181,7 @@ fn a_monorepos_apps_are_found_and_its_libraries_are_not() {
     }
     let found = |from: &str| -> Vec<_> {
         let apps = find_apps(&world.path(from), &world.path("")).unwrap();
-        apps.iter()
-            .map(|app| (world.machine.abbreviate(&app.folder), install_command(app)))
-            .collect()
+        apps.iter().map(|app| (world.machine.abbreviate(&app.folder), install_command(app))).collect()
     };
     let both = [
         ("~/apps/docs".to_owned(), Some("pnpm add -D react react-dom".to_owned())),
@@ -190,8 +197,10 @@ fn install_command(app: &App) -> Option<String> {
 
 #[test]
 fn what_is_missing_is_installed_with_the_apps_package_manager() {
-    let all = r#"{"dependencies": {"react": "19", "react-dom": "19"}, "devDependencies": {"made-refine": "*"}}"#;
-    let installed = ["react", "react-dom", "made-refine"].map(|name| format!("node_modules/{name}/package.json"));
+    let all =
+        r#"{"dependencies": {"react": "19", "react-dom": "19"}, "devDependencies": {"made-refine": "*"}}"#;
+    let installed =
+        ["react", "react-dom", "made-refine"].map(|name| format!("node_modules/{name}/package.json"));
     let [react, dom, overlay] = installed.each_ref().map(|path| (path.as_str(), "{}"));
     for (files, expected) in [
         (&[("README.md", "")][..], Some("npm install -D made-refine react react-dom")),
@@ -199,7 +208,10 @@ fn what_is_missing_is_installed_with_the_apps_package_manager() {
         (&[("bun.lock", "")], Some("bun add -d made-refine react react-dom")),
         (&[("pnpm-workspace.yaml", "")], Some("pnpm add -D -w made-refine react react-dom")),
         (
-            &[("package.json", r#"{"packageManager": "pnpm@10.0.0", "dependencies": {"react": "19", "react-dom": "19"}}"#)],
+            &[(
+                "package.json",
+                r#"{"packageManager": "pnpm@10.0.0", "dependencies": {"react": "19", "react-dom": "19"}}"#,
+            )],
             Some("pnpm add -D made-refine"),
         ),
         (&[("package.json", all), react, dom], Some("npm install")),
@@ -215,9 +227,21 @@ fn what_is_missing_is_installed_with_the_apps_package_manager() {
 fn the_config_that_the_dev_script_loads_is_the_one_that_is_wired() {
     for (scripts, config, import) in [
         (r#""dev": "vite --config config/dev.mjs""#, "config/dev.mjs", "../redline.dev.mjs"),
-        (r#""build": "vite build -c other.js", "start": "cross-env A=1 vite serve -c=./config/dev.mjs""#, "config/dev.mjs", "../"),
-        (r#""dev": "concurrently \"node api.js\" \"vite -c 'config/dev.mjs' --port 1\"""#, "config/dev.mjs", "../"),
-        (r#""dev": "run-p dev:*", "dev:api": "webpack -w", "dev:web": "vite --host config config""#, "config/vite.config.js", "../"),
+        (
+            r#""build": "vite build -c other.js", "start": "cross-env A=1 vite serve -c=./config/dev.mjs""#,
+            "config/dev.mjs",
+            "../",
+        ),
+        (
+            r#""dev": "concurrently \"node api.js\" \"vite -c 'config/dev.mjs' --port 1\"""#,
+            "config/dev.mjs",
+            "../",
+        ),
+        (
+            r#""dev": "run-p dev:*", "dev:api": "webpack -w", "dev:web": "vite --host config config""#,
+            "config/vite.config.js",
+            "../",
+        ),
         (r#""dev": "cd config && vite""#, "config/vite.config.js", "../"),
         (r#""dev": "vite --open config", "demo": "vite -c other.js""#, "vite.config.js", "./redline.dev.mjs"),
     ] {
@@ -249,7 +273,9 @@ fn an_app_that_wiring_would_not_help_says_why() {
         assert_eq!(app.obstacle.is_some(), expected.is_some(), "{package}");
         assert!(app.obstacle.unwrap_or_default().contains(expected.unwrap_or_default()));
     }
-    for (package, page, framework) in [("next", "pages", Framework::Next), ("nuxt", "app.vue", Framework::Nuxt)] {
+    for (package, page, framework) in
+        [("next", "pages", Framework::Next), ("nuxt", "app.vue", Framework::Nuxt)]
+    {
         let (world, package) = (World::new(), format!(r#"{{"dependencies": {{"{package}": "*"}}}}"#));
         let app = app_with(&world, &[("package.json", &package), ("vite.config.ts", for_tests), (page, "")]);
         assert_eq!((app.framework, app.obstacle), (framework, None));
@@ -295,7 +321,8 @@ fn a_reformatted_module_is_current_and_a_changed_one_is_not() {
 
 #[test]
 fn the_last_releases_next_wrapper_is_replaced() {
-    let released = "export default withRedline({});\n\n// Added by `redline init`. Only `next dev` loads the file.
+    let released =
+        "export default withRedline({});\n\n// Added by `redline init`. Only `next dev` loads the file.
 function withRedline(config) {
   if (process.env.NODE_ENV !== \"development\") return config;
   return async (...context) =>

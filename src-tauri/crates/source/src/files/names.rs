@@ -2,8 +2,8 @@
 
 /// Only listed, read and compared.
 const OTHER_TEXT: &[&str] = &[
-    "md", "mdx", "less", "sass", "styl", "svg", "po", "ftl", "xlf", "xliff", "arb",
-    "hbs", "njk", "liquid", "ejs", "pug", "erb", "php", "twig",
+    "md", "mdx", "less", "sass", "styl", "svg", "po", "ftl", "xlf", "xliff", "arb", "hbs", "njk", "liquid",
+    "ejs", "pug", "erb", "php", "twig",
 ];
 const SECRET_WORDS: &[&str] = &["secret", "credential", "serviceaccount", "adminsdk"];
 const LOCK_ENDINGS: &[&str] = &["-lock", ".lock", "pylock", "shrinkwrap"];

@@ -19,7 +19,14 @@ const MAX_STRINGS: usize = 200;
 const TIE: f32 = 0.2;
 const ENOUGH: f32 = 2.5;
 
+/// A wrapper that only passes its props on is looked through, as shadcn's `FormLabel` is around `Label`.
 pub(super) fn call_site(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<Node> {
+    let outwards =
+        |used: &Node| if used.element().passes_on { nearest_use(sources, target, used) } else { None };
+    std::iter::successors(nearest_use(sources, target, node), outwards).take(MAX_LEVELS).last()
+}
+
+fn nearest_use(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<Node> {
     from_page(sources, target, node).or_else(|| by_evidence(sources, target, node))
 }
 
@@ -36,7 +43,8 @@ fn from_page(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<Node
     uses.find(|used| {
         let is_own = used.file() == node.file() && used.index == node.index;
         // As in `component={RouterLink}`.
-        let is_passed = !name.is_empty() && used.script.words(used.element().attributes()).any(|word| word == name);
+        let is_passed =
+            !name.is_empty() && used.script.words(used.element().attributes()).any(|word| word == name);
         !is_own && (is_template || is_passed || has_its_name(used, node) || renders(sources, used, node))
     })
 }
@@ -54,7 +62,8 @@ fn by_evidence(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<No
     files.retain(|file| seen.insert(file.clone()));
     let is_complete = is_searched && files.len() <= MAX_FILES;
     let scripts = files.iter().take(MAX_FILES).filter_map(|file| sources.script(file));
-    let candidates = scripts.flat_map(|script| Node::all_in(&script)).filter(|used| renders(sources, used, node));
+    let candidates =
+        scripts.flat_map(|script| Node::all_in(&script)).filter(|used| renders(sources, used, node));
     let mut scored: Vec<(f32, Node)> =
         candidates.take(MAX_CANDIDATES).map(|used| (evidence(target, &used), used)).collect();
     scored.sort_by(|(one, _), (other, _)| one.total_cmp(other));
@@ -69,7 +78,8 @@ fn by_evidence(sources: &Sources<'_>, target: &Target, node: &Node) -> Option<No
 fn evidence(target: &Target, used: &Node) -> f32 {
     let text = squeeze(target.original_text.as_ref().unwrap_or(&target.text));
     let attributes = opening_attributes(&target.html);
-    let strings = used.script.strings(used.element().props.clone()).filter(|string| !string.trim().is_empty());
+    let strings =
+        used.script.strings(used.element().props.clone()).filter(|string| !string.trim().is_empty());
     let mut score = 0.0;
     for string in strings.take(MAX_STRINGS) {
         let squeezed = squeeze(string);

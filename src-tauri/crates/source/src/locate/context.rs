@@ -37,7 +37,9 @@ pub(crate) fn context(sources: &Sources<'_>, target: &Target, snapshot: &Snapsho
     let earlier = sources.as_in(snapshot);
     let nodes = match known.map(|place| (place, node_at(&earlier, place, &target.tag))) {
         Some((place, None)) => return line_context(sources, place, snapshot, LINES_AROUND),
-        Some((_, Some(node))) => sources.script(node.file()).and_then(|today| Some(vec![follow(&node, &today)?])),
+        Some((_, Some(node))) => {
+            sources.script(node.file()).and_then(|today| Some(vec![follow(&node, &today)?]))
+        }
         None => followed(sources, target, snapshot),
     };
     let nodes = nodes.unwrap_or_else(|| find(sources, target).best);
@@ -60,7 +62,11 @@ pub(crate) fn context(sources: &Sources<'_>, target: &Target, snapshot: &Snapsho
     Some(Context { file: node.file().to_owned(), start_line, text, located })
 }
 
-pub(crate) fn call_site_context(sources: &Sources<'_>, place: &Place, snapshot: &Snapshot) -> Option<Context> {
+pub(crate) fn call_site_context(
+    sources: &Sources<'_>,
+    place: &Place,
+    snapshot: &Snapshot,
+) -> Option<Context> {
     let earlier = node_at(&sources.as_in(snapshot), place, "");
     let Some(node) = earlier.and_then(|node| follow(&node, &sources.script(&place.file)?)) else {
         let context = line_context(sources, place, snapshot, LINES_AROUND)?;

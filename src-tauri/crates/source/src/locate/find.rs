@@ -31,7 +31,13 @@ pub(super) struct Found {
 
 pub(super) fn find(sources: &Sources<'_>, target: &Target) -> Found {
     let mut files = Vec::new();
-    let named = target.source.iter().chain(&target.trail.uses).chain(target.uses()).chain(&target.trail.around);
+    let named = target
+        .source
+        .iter()
+        .chain(&target.trail.mark)
+        .chain(&target.trail.uses)
+        .chain(target.uses())
+        .chain(&target.trail.around);
     add_new(&mut files, named.map(|place| place.file.clone()));
     files.retain(|name| has_markup(name) && sources.files.read(name).is_some());
     files.truncate(MAX_NAMED_FILES);
@@ -104,7 +110,11 @@ fn candidates(sources: &Sources<'_>, target: &Target, files: &mut Vec<String>) -
             let is_at_line = target.source.iter().any(|source| line_score(&node, source) > 0.0);
             if !element.is_plain_tag() {
                 let is_in_stack = target.frames.iter().any(|frame| frame.component == element.name)
-                    || target.trail.server_components.first().is_some_and(|owner| **owner == *element.component);
+                    || target
+                        .trail
+                        .server_components
+                        .first()
+                        .is_some_and(|owner| **owner == *element.component);
                 let is_likely = is_at_line || is_in_stack || enclosing_score(&node, target) > 0.0;
                 if shared_words == 0 && !is_likely && script.imports_tag(element) {
                     continue;

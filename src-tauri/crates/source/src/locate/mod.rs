@@ -15,8 +15,8 @@ mod text;
 mod text_place;
 mod trace;
 
-pub(crate) use context::{call_site_context, context, line_context};
 pub use context::{Context, Located};
+pub(crate) use context::{call_site_context, context, line_context};
 pub use places::Places;
 pub(crate) use places::places;
 pub use sources::Snapshot;

@@ -67,7 +67,8 @@ pub(super) fn node_at(sources: &Sources<'_>, place: &Place, tag: &str) -> Option
     let script = sources.script(&place.file)?;
     let fits = |node: &Node| {
         let element = node.element();
-        Some(element.first_line) == place.line && (element.name.eq_ignore_ascii_case(tag) || element.is_component())
+        Some(element.first_line) == place.line
+            && (element.name.eq_ignore_ascii_case(tag) || element.is_component())
     };
     let rank = |node: &Node| {
         (Some(node.element().column) != place.column, !node.element().name.eq_ignore_ascii_case(tag))
@@ -79,6 +80,10 @@ pub(super) fn node_at(sources: &Sources<'_>, place: &Place, tag: &str) -> Option
 fn place_of(node: &Node, sent: Option<&Place>) -> Place {
     let element = node.element();
     let is_right = |sent: &&Place| sent.file == node.file() && sent.line == Some(element.first_line);
-    let found = || Place { file: node.file().to_owned(), line: Some(element.first_line), column: Some(element.column) };
+    let found = || Place {
+        file: node.file().to_owned(),
+        line: Some(element.first_line),
+        column: Some(element.column),
+    };
     sent.filter(is_right).cloned().unwrap_or_else(found)
 }

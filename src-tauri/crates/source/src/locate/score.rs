@@ -142,7 +142,8 @@ impl<'a> Scorer<'a> {
 /// Whether the HTML element around it in the source is the one around it in the page.
 pub(super) fn enclosing_score(node: &Node, target: &Target) -> f32 {
     let (elements, around) = (&node.script.elements, &target.trail.around);
-    let mut outwards = std::iter::successors(Some(node.element()), |inner| elements.get(inner.parent?)).skip(1);
+    let mut outwards =
+        std::iter::successors(Some(node.element()), |inner| elements.get(inner.parent?)).skip(1);
     let enclosing = outwards.find(|element| !element.is_component() && element.name != "template");
     let Some(enclosing) = enclosing.filter(|_| !around.is_empty()) else { return 0.0 };
     let mut lines = around.iter().filter(|mark| mark.file == node.file()).map(|mark| mark.line);

@@ -13,7 +13,8 @@ const WORDS_SOUGHT: usize = 4;
 
 /// The likeliest first.
 pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
-    let names = target.trail.server_components.iter().chain(target.frames.iter().map(|frame| &frame.component));
+    let names =
+        target.trail.server_components.iter().chain(target.frames.iter().map(|frame| &frame.component));
     let components: Vec<&str> = names.take(COMPONENTS_SOUGHT).map(String::as_str).collect();
     let clues = clues(target, &components);
     let listing = sources.files.in_project(&target.app_folder);

@@ -13,7 +13,11 @@ pub(super) struct Written {
     pub key: String,
 }
 
-pub(super) fn strings_in(sources: &Sources<'_>, file: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Written> {
+pub(super) fn strings_in(
+    sources: &Sources<'_>,
+    file: &str,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Written> {
     let is_code = matches!(Language::of(file), Some(Language::Script | Language::Json));
     let mut strings = match sources.script(file).filter(|_| is_code) {
         Some(script) => in_script(&script, is_wanted),
@@ -39,7 +43,11 @@ fn in_script(script: &Script, is_wanted: impl Fn(&str) -> bool) -> Vec<Written> 
         match &piece.kind {
             Kind::Text(text) if is_wanted(text) => {
                 let line = script.text_lines.get(&index).copied();
-                strings.extend(line.map(|line| Written { text: text.clone(), line, key: key_of(script, index, &open) }));
+                strings.extend(line.map(|line| Written {
+                    text: text.clone(),
+                    line,
+                    key: key_of(script, index, &open),
+                }));
             }
             Kind::Text(_) | Kind::Name { .. } => {}
             kind => {
@@ -86,7 +94,8 @@ fn in_lines(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Written> {
     for (whole, line) in text.lines().zip(1..) {
         has_keys &= !(line > 1 && whole == "---" && text.starts_with("---"));
         let content = whole.trim_start_matches([' ', '\t', '-', '#', '*']).trim_end();
-        let (indent, field) = (whole.trim_end().len() - content.len(), split_field(content).filter(|_| has_keys));
+        let (indent, field) =
+            (whole.trim_end().len() - content.len(), split_field(content).filter(|_| has_keys));
         while !content.is_empty() && keys.pop_if(|(outer, _)| *outer >= indent).is_some() {}
         keys.extend(field.map(|(key, _)| (indent, key)));
         if let Some(id) = content.strip_prefix("msgid ") {
@@ -108,7 +117,8 @@ fn in_lines(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Written> {
 fn split_field(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once([':', '='])?;
     let key = unquote(key);
-    let is_key = !key.is_empty() && key.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
+    let is_key =
+        !key.is_empty() && key.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
     is_key.then_some((key, value))
 }
 

@@ -41,11 +41,13 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
     let text = squeeze(sought);
     let near: Vec<&Node> = chain.iter().take(2).collect();
     let near_code: String = near.iter().map(|node| code_of(sources, node)).collect();
-    let has_own_text = |node: &&Node| node.script.strings(node.element().props.clone()).any(|own| squeeze(own) == text);
+    let has_own_text =
+        |node: &&Node| node.script.strings(node.element().props.clone()).any(|own| squeeze(own) == text);
     if near.iter().any(has_own_text) {
         return None;
     }
-    let mut outer: Vec<Node> = target.trail.uses.iter().filter_map(|place| node_at(sources, place, "")).collect();
+    let mut outer: Vec<Node> =
+        target.trail.uses.iter().filter_map(|place| node_at(sources, place, "")).collect();
     outer.extend(chain.iter().skip(2).cloned());
     let reached = reached_strings(sources, chain, &outer);
 
@@ -53,6 +55,9 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
     for file in likely_files(sources, target, sought) {
         let strings = strings_in(sources, &file, |string| share_shown(string, &text) > 0.0);
         let is_data = sources.script(&file).is_none_or(|script| script.elements.is_empty());
+        // As in Markdown, which has no marks.
+        let is_own_page =
+            chain.is_empty() && target.trail.mark.as_ref().is_some_and(|mark| mark.file == file);
         let is_near = near.iter().copied().chain(&outer).any(|node| node.file() == file);
         for string in strings.into_iter().take(MAX_STRINGS_PER_FILE) {
             let share = share_shown(&string.text, &text);
@@ -60,8 +65,13 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
             if near.iter().copied().any(is_in) && share == 1.0 {
                 return None;
             }
-            let link = if outer.iter().any(is_in) { LINKED } else { link_score(&string, is_catalog(&file), &reached, &near_code) };
-            let score = link + 2.0 * share + language_score(sources, target, &file, &string.key) + f32::from(is_near);
+            let link = if is_own_page || outer.iter().any(is_in) {
+                LINKED
+            } else {
+                link_score(&string, is_catalog(&file), &reached, &near_code)
+            };
+            let score =
+                link + 2.0 * share + language_score(sources, target, &file, &string.key) + f32::from(is_near);
             // Text from a server may happen to be some other component's too.
             let is_credible = link >= LINKED || ((is_data || is_near) && (share == 1.0 || link > 0.0));
             let key = Some(string.key).filter(|key| !key.is_empty());
@@ -76,7 +86,11 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
 
 fn code_of(sources: &Sources<'_>, node: &Node) -> String {
     let (text, lines) = (sources.files.read(node.file()).unwrap_or_default(), node.element().lines());
-    text.lines().zip(1..).filter(|(_, number)| lines.contains(number)).flat_map(|(line, _)| [line, "\n"]).collect()
+    text.lines()
+        .zip(1..)
+        .filter(|(_, number)| lines.contains(number))
+        .flat_map(|(line, _)| [line, "\n"])
+        .collect()
 }
 
 /// Those that can reach the element through the uses that the page has named.
@@ -94,7 +108,8 @@ fn reached_strings(sources: &Sources<'_>, chain: &[Node], outer: &[Node]) -> Vec
     while let Some(leaf) = trace.next() {
         match leaf {
             Leaf::Text(string) | Leaf::Unknown(Some(string)) => strings.push(string),
-            Leaf::Element(inner) => add_content(&mut trace, &inner),
+            // Following every inner component would spend the trace on icons.
+            Leaf::Element(inner) => trace.add_prop(&inner, "children"),
             Leaf::Component(..) | Leaf::Key(_) | Leaf::Unknown(None) => {}
         }
     }
@@ -165,7 +180,8 @@ fn language_score(sources: &Sources<'_>, target: &Target, file: &str, key: &str)
         return 0.0;
     }
     let tag = target.trail.language.to_lowercase();
-    let names = format!("{file}/{}", key.split('.').next().unwrap_or_default()).to_lowercase().replace('_', "-");
+    let names =
+        format!("{file}/{}", key.split('.').next().unwrap_or_default()).to_lowercase().replace('_', "-");
     let has_name = |language: &str| names.split(['/', '.']).any(|name| !name.is_empty() && name == language);
     let by_name = f32::from(has_name(&tag)) + f32::from(has_name(tag.split('-').next().unwrap_or_default()));
     let content = squeeze(&sources.files.read(file).unwrap_or_default());

@@ -222,6 +222,8 @@ impl<'a> Visit<'a> for Reader<'_> {
             opening_ends: self.lines.at(opening.span.end as usize - 1),
             last_line: self.lines.at(jsx.span.end as usize - 1),
             parent: self.element.replace(index),
+            passes_on: jsx.children.is_empty()
+                && opening.attributes.iter().any(|item| item.as_attribute().is_none()),
             component: self.component.clone(),
             ..Element::default()
         };

@@ -102,6 +102,8 @@ pub(crate) struct Element {
     pub opening_ends: u32,
     pub last_line: u32,
     pub parent: Option<usize>,
+    /// It has `{...props}`, and no children of its own.
+    pub passes_on: bool,
     /// The name of the component around it, or empty.
     pub component: Name,
     /// Its `:nth-of-type`, where its earlier siblings are all plain tags.

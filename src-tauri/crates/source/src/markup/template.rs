@@ -37,6 +37,7 @@ fn without_angles_in_code(markup: &str) -> String {
 
 /// Lines and offsets stay as they are.
 fn blank(text: &mut String, start: usize, end: usize) {
-    let spaces: String = text[start..end].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    let spaces: String =
+        text[start..end].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
     text.replace_range(start..end, &spaces);
 }

@@ -2,7 +2,8 @@ use redline_source::{Located, Place, Places, Target, Trail};
 
 use crate::support::{Project, frame, place, target};
 
-const BUTTON: (&str, &str) = ("src/Button.jsx", "export default function Plain(props) {\n  return <button {...props} />;\n}");
+const BUTTON: (&str, &str) =
+    ("src/Button.jsx", "export default function Plain(props) {\n  return <button {...props} />;\n}");
 const PAGE: (&str, &str) = (
     "src/Page.jsx",
     "import Button from './Button';
@@ -42,7 +43,11 @@ fn the_call_site_is_the_use_of_the_elements_own_component() {
         (button("", "src/Page.jsx:6 src/Page.jsx:13", ""), "src/Button.jsx:2", "src/Page.jsx:6"),
         // A library's element, and one in a render prop.
         (seen("div", "", "", "src/Page.jsx:10 src/Page.jsx:13", ""), "src/Page.jsx:10", "src/Page.jsx:13"),
-        (seen("input", "", "src/Page.jsx:10", "src/Page.jsx:10 src/Page.jsx:13", ""), "src/Page.jsx:10", "src/Page.jsx:13"),
+        (
+            seen("input", "", "src/Page.jsx:10", "src/Page.jsx:10 src/Page.jsx:13", ""),
+            "src/Page.jsx:10",
+            "src/Page.jsx:13",
+        ),
         // A server has rendered these, so only the text and the ancestors tell.
         (button("Buy", "", "src/Page.jsx:4"), "src/Button.jsx:2", "src/Page.jsx:5"),
         (button("Buy now", "", "src/Page.jsx:4"), "src/Button.jsx:2", "src/Page.jsx:6"),
@@ -50,7 +55,10 @@ fn the_call_site_is_the_use_of_the_elements_own_component() {
         (button("", "", "src/Page.jsx:4"), "src/Button.jsx:2", ""),
         // With no page, the overlay's stack has the file, and a line of compiled code.
         (
-            Target { frames: vec![frame("Plain@src/Page.jsx:37")], ..target("button", "", "Buy now", "src/Button.jsx:2") },
+            Target {
+                frames: vec![frame("Plain@src/Page.jsx:37")],
+                ..target("button", "", "Buy now", "src/Button.jsx:2")
+            },
             "src/Button.jsx:2",
             "src/Page.jsx:6",
         ),
@@ -58,6 +66,15 @@ fn the_call_site_is_the_use_of_the_elements_own_component() {
         let found = places(&[BUTTON, PAGE], &target);
         assert_eq!([short(found.source), short(found.call_site)], [source, call_site], "{target:?}");
     }
+}
+
+#[test]
+fn a_wrapper_that_only_passes_its_props_on_is_looked_through() {
+    let form =
+        "import Button from './Button';\nconst Submit = (props) => <Button type='submit' {...props} />;
+        export const Form = () => <Submit>Send</Submit>;";
+    let target = seen("button", "Send", "src/Button.jsx:2", "src/Form.jsx:2 src/Form.jsx:3", "");
+    assert_eq!(short(places(&[BUTTON, ("src/Form.jsx", form)], &target).call_site), "src/Form.jsx:3");
 }
 
 #[test]
@@ -89,24 +106,36 @@ fn a_template_is_read_with_the_code_in_it() {
 
 #[test]
 fn a_mark_that_the_file_no_longer_bears_out_is_only_a_clue() {
-    let found = places(&[PAGE], &Target { source: place("src/Page.jsx:3"), ..seen("footer", "", "src/Page.jsx:3", "", "") });
+    let found = places(
+        &[PAGE],
+        &Target { source: place("src/Page.jsx:3"), ..seen("footer", "", "src/Page.jsx:3", "", "") },
+    );
     assert_eq!(short(found.source), "src/Page.jsx:7");
 }
 
 fn text_place(files: &[(&str, &str)], code: &str, text: &str, language: &str, texts: &[&str]) -> String {
     let view = format!("import {{ PLANS }} from './plans';\nexport const View = () => <p>{code}</p>;");
-    let mut target = Target { sought_texts: vec![text.to_owned()], ..seen("p", text, "src/View.jsx:2", "", "") };
+    let mut target =
+        Target { sought_texts: vec![text.to_owned()], ..seen("p", text, "src/View.jsx:2", "", "") };
     target.trail.language = language.to_owned();
     target.trail.texts = texts.iter().map(|text| (*text).to_owned()).collect();
     let found = places(&[files, &[("src/View.jsx", &view)]].concat(), &target).text;
-    found.map(|text| format!("{}:{} {}", text.file, text.line, text.key.unwrap_or_default())).unwrap_or_default()
+    found
+        .map(|text| format!("{}:{} {}", text.file, text.line, text.key.unwrap_or_default()))
+        .unwrap_or_default()
 }
 
 #[test]
 fn a_translation_is_named_with_its_key_in_the_pages_language() {
     let files = [
-        ("locales/en.json", "{\"nav\": {\n\"menu\": \"Menu\",\n\"bye\": \"See you\" },\n\"food\": { \"menu\": \"Menu\" } }"),
-        ("locales/fr.json", "\u{feff}{\"nav\": {\r\n\"menu\": \"Menu\",\r\n\"bye\": \"À bientôt, {{name}} !\", \"a\": \"Accueil\" } }"),
+        (
+            "locales/en.json",
+            "{\"nav\": {\n\"menu\": \"Menu\",\n\"bye\": \"See you\" },\n\"food\": { \"menu\": \"Menu\" } }",
+        ),
+        (
+            "locales/fr.json",
+            "\u{feff}{\"nav\": {\r\n\"menu\": \"Menu\",\r\n\"bye\": \"À bientôt, {{name}} !\", \"a\": \"Accueil\" } }",
+        ),
         ("locales/de.yml", "de:\n  nav:\n    # Oben\n    bye: \"Bis bald\"\n  food:\n    bye: Bis bald\n"),
         ("locales/es/messages.po", "msgid \"See you\"\nmsgstr \"Hasta luego\"\n"),
     ];
@@ -128,7 +157,10 @@ fn a_translation_is_named_with_its_key_in_the_pages_language() {
 #[test]
 fn data_is_named_by_its_path_and_a_mere_coincidence_is_not() {
     let files = [
-        ("src/plans.ts", "export const PLANS = [\n{ name: 'Leaf', tier: 'Paid' },\n{ name: 'Pot', note: 'Leaf', tier: 'Paid' },\n];"),
+        (
+            "src/plans.ts",
+            "export const PLANS = [\n{ name: 'Leaf', tier: 'Paid' },\n{ name: 'Pot', note: 'Leaf', tier: 'Paid' },\n];",
+        ),
         ("src/Other.jsx", "export const Other = () => <b>Welcome</b>;"),
     ];
     for (code, text, expected) in [

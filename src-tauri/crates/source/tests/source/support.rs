@@ -40,7 +40,11 @@ pub fn target(tag: &str, classes: &str, text: &str, source: &str) -> Target {
 }
 
 pub fn place(text: &str) -> Option<Place> {
-    text.rsplit_once(':').map(|(file, line)| Place { file: file.to_owned(), line: line.parse().ok(), column: None })
+    text.rsplit_once(':').map(|(file, line)| Place {
+        file: file.to_owned(),
+        line: line.parse().ok(),
+        column: None,
+    })
 }
 
 /// `Button@src/Hero.tsx:9`, or the name alone.
