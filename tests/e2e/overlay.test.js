@@ -77,7 +77,7 @@ test("edits made in the real overlay reach their own project's agent and no othe
       [/(.*"palm".*\n)(.*\n.*\n)/, "$2$1"],
       "src/components/PlantShelf.tsx",
     );
-    assert.match(details.summary, /: move after #zebra in #shelf$/);
+    assert.match(details.summary, /: move after “Zebra plant”$/);
     assert.equal(details.moveIntent.from.placement.after.selector, "#pilea");
     assert.equal(details.moveIntent.to.parent.source.file, "src/components/PlantShelf.tsx");
   });
