@@ -13,7 +13,10 @@ test("the checklist fills in live, and the copied command starts a working serve
   await popover.shows(/Redline is running[^]*No browser seen yet[^]*No agent connected/);
   await popover.press("Copy the script tag");
   await popover.shows(/Copied the script tag/);
-  assert.match(desktop.clipboard(), new RegExp(`^<script>.*"http://127.0.0.1:${world.port}"`));
+  assert.match(
+    desktop.clipboard(),
+    new RegExp(`^<script src="http://127.0.0.1:${world.port}/v1/client.js">`),
+  );
   const root = world.project("shop");
   const page = await pageIn(world, root);
   await popover.shows(/Nothing waiting[^]*Browser seen/);

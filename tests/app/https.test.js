@@ -2,22 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { test } from "node:test";
 import { doctorSays, HEALTHY } from "../support/new-app.js";
 import { BUTTON, startShop } from "../support/shop.js";
-import { launchWebKit } from "../support/webkit.js";
+import { launchWebKit, makeCertificate, sendPaddingInWebKit } from "../support/webkit.js";
 import { eventually, freePort, rewrite } from "../support/world.js";
-
-function makeCertificate(root) {
-  const args =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
-  execFileSync("openssl", args.split(" "), { cwd: root, stdio: "pipe" });
-  return { key: readFileSync(join(root, "key.pem")), cert: readFileSync(join(root, "cert.pem")) };
-}
 
 test("under an https dev server, WebKit's edit arrives and is checked", async (t) => {
   const shop = await startShop(t, (root) => {
@@ -35,14 +28,7 @@ test("under an https dev server, WebKit's edit arrives and is checked", async (t
   await browser.goto(shop.url);
   const isReachedDirectly = (port) => fetch(`http://127.0.0.1:${port}/v1/health`).then(Boolean, () => false);
   assert.equal(await browser.run(isReachedDirectly, shop.world.port), false);
-  await browser.waitFor(".pill");
-  await browser.waitFor("[data-direct-edit=toolbar]");
-  await browser.press("Control", ".");
-  await browser.waitFor("[data-direct-edit=overlay]");
-  await browser.click("#shop");
-  await browser.click("[data-direct-edit=panel] svg.lucide-move-horizontal + input");
-  for (const keys of [["Control", "a"], ["3"], ["2"]]) await browser.press(...keys);
-  await browser.click('button[aria-label="Apply changes via agent"]');
+  await sendPaddingInWebKit(browser, "#shop", 32);
 
   const [{ id }] = (await shop.agent.call("watch_edits", { claim: true, timeoutSeconds: 40 })).annotations;
   assert.match((await shop.pinned(id)).summary, /padding-inline 20px → 32px/);

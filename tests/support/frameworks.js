@@ -10,7 +10,9 @@ import {
   shell,
   startCommand,
 } from "./new-app.js";
-import { World } from "./world.js";
+import { launchBrowser, Overlay } from "./overlay.js";
+import { shopAt } from "./shop.js";
+import { eventually, World } from "./world.js";
 
 const fromVite = (template, starter = 9) =>
   `npm create --yes vite@${starter} app -- --template ${template} --no-interactive`;
@@ -70,6 +72,7 @@ const PLAIN = `<div style="margin: 90px">\n<b class="chip">One</b>\n<button clas
 export const FRAMEWORKS = {
   Vue: {
     create: fromVite("vue-ts"),
+    build: "npx vite build",
     component: ["src/Chip.vue", VUE_CHIP],
     page: [
       "src/App.vue",
@@ -126,13 +129,55 @@ export const FRAMEWORKS = {
     isStamped: true,
     node: 22,
   },
+  "React Router": {
+    create: fromNpm(
+      "module",
+      { dev: "react-router dev", build: "react-router build" },
+      "vite@7 react react-dom isbot react-router@7.12.0 @react-router/dev@7.12.0 @react-router/node@7.12.0",
+    ),
+    component: ["app/Chip.tsx", REACT_CHIP],
+    page: ["app/home.tsx", reactPage("./Chip")],
+    files: {
+      "app/root.tsx":
+        'import { Outlet, Scripts } from "react-router";\nexport default () => <html><head></head><body><Outlet /><Scripts /></body></html>;',
+      "app/routes.ts": 'export default [{ index: true, file: "home.tsx" }];',
+      "vite.config.ts":
+        'import { reactRouter } from "@react-router/dev/vite";\nexport default { plugins: [reactRouter()] };\n',
+    },
+    output: "build",
+  },
+  "Next.js with pages": {
+    create: fromNpm(
+      "commonjs",
+      { dev: "next dev", build: "next build && rm -r .next/cache" },
+      "next@15 react react-dom",
+    ),
+    component: ["Chip.jsx", REACT_CHIP],
+    page: ["pages/index.jsx", reactPage("../Chip")],
+    output: ".next/static/chunks",
+  },
+  "Astro with a React island": {
+    create: fromNpm(
+      "module",
+      { dev: "astro dev", build: "astro build" },
+      "astro@5 @astrojs/react@4 react react-dom",
+    ),
+    component: ["src/Chip.tsx", REACT_CHIP],
+    page: ["src/Island.tsx", reactPage("./Chip")],
+    files: {
+      "astro.config.mjs":
+        'import react from "@astrojs/react";\nexport default { integrations: [react()] };\n',
+      "src/pages/index.astro":
+        '---\nimport Island from "../Island";\n---\n<html><head></head><body><Island client:idle /></body></html>',
+    },
+  },
   "Astro 5": astro(5),
   "Astro 7": { ...astro(7), node: 22 },
 };
 
-/** `isStamped` says that no two builds of the framework are the same, as each has its own id. */
+/** `build` is a quicker command for the second build. `isStamped` says that no two builds of the framework are the same, as each has its own id. */
 export async function assertWorksWhenNew(t, name) {
-  const { create, component, page, files, output = "dist", isStamped, node = 0 } = FRAMEWORKS[name];
+  const { create, component, page, files, output = "dist", build, isStamped, node = 0 } = FRAMEWORKS[name];
   if (parseInt(process.versions.node) < node) return t.skip(`it needs Node.js ${node}`);
   const world = await World.running(t);
   await shell(world.home, create);
@@ -144,10 +189,28 @@ export async function assertWorksWhenNew(t, name) {
   const url = await startCommand(session, root, `${command} --`);
   assert.deepEqual(await doctorSays(world, root), HEALTHY);
   await assertEditIsMatched(session, root, url, { component: component[0], page: page?.[0] });
+  if (name === "Vue") await assertMoveIsTakenBack(session, root, url, page[0]);
   await session.close();
 
   const wired = await assertCleanBuild(root, output);
   if (isStamped) return;
   await world.json(["init", "--remove"], { cwd: root });
-  assert.deepEqual(await assertCleanBuild(root, output), wired);
+  assert.deepEqual(await assertCleanBuild(root, output, build), wired);
+}
+
+/** Vue patches the nodes where it has put them, so a preview that stayed would show the old order. */
+async function assertMoveIsTakenBack(world, root, url, page) {
+  const shop = await shopAt(world, root, url);
+  const overlay = await Overlay.open(await launchBrowser(world), url);
+  await overlay.select(".chip >> nth=0");
+  await overlay.dragPast(".chip >> nth=1");
+  const id = await overlay.sendEdit();
+  await shop.pinned(id);
+  assert.match(await shop.claim(id), /"One": move after “Two”/);
+  const [one, two] = USES.split("\n").slice(1);
+  shop.rewrite(page, `${one}\n${two}`, `${two}\n${one}`);
+  assert.equal((await shop.resolve(id)).verdict, "matched");
+  await eventually(async () =>
+    assert.deepEqual(await overlay.page.locator(".chip").allInnerTexts(), ["Two", "One"]),
+  );
 }

@@ -1,6 +1,9 @@
 // WebKitGTK's own browser, the nearest thing to Safari that Linux has.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Desktop } from "./desktop.js";
 import { eventually, freePort } from "./world.js";
 
@@ -56,4 +59,23 @@ export async function launchWebKit(world) {
       return call("actions", { actions: [{ type: "key", id: "keys", actions }] });
     },
   };
+}
+
+/** Writes `key.pem` and `cert.pem` for localhost, and returns both. */
+export function makeCertificate(root) {
+  const args =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
+  execFileSync("openssl", args.split(" "), { cwd: root, stdio: "pipe" });
+  return { key: readFileSync(join(root, "key.pem")), cert: readFileSync(join(root, "cert.pem")) };
+}
+
+export async function sendPaddingInWebKit(browser, selector, pixels) {
+  await browser.waitFor(".pill");
+  await browser.waitFor("[data-direct-edit=toolbar]");
+  await browser.press("Control", ".");
+  await browser.waitFor("[data-direct-edit=overlay]");
+  await browser.click(selector);
+  await browser.click("[data-direct-edit=panel] svg.lucide-move-horizontal + input");
+  for (const keys of [["Control", "a"], ...String(pixels)]) await browser.press(...keys);
+  await browser.click('button[aria-label="Apply changes via agent"]');
 }

@@ -6,9 +6,9 @@ import { errorKey, shownErrors } from "../measure/errors";
 import { describePlace, neighboursOf, offsetOf } from "../measure/place";
 import { displayStyle } from "../measure/styles";
 import { labelOf, plainText } from "../measure/text";
+import { codePlace } from "../preview/code-place";
 import { overlayEditOf } from "../preview/overlay";
 import type { Previews } from "../preview/previews";
-import { reactPlace } from "../preview/react";
 import type { Edit, Locator, Neighbours, Pin, Trail } from "../protocol";
 import { trailOf } from "../trail/trail";
 import { findDestination, findElement, type Surroundings } from "./find";
@@ -69,10 +69,10 @@ export function pinEdit(edit: Edit, history: PageHistory, previews: Previews): P
   return { pin, trail: trailOf(element, outline), element, former };
 }
 
-/** While the preview shows the move, only React still knows. */
+/** While the preview shows the move, only the framework still knows. */
 function formerPlace(element: HTMLElement, outline: Outline): Surroundings {
   if (!overlayEditOf(element)?.move) return placeOf(element, outline);
-  const { parent, previous, next } = reactPlace(element) ?? {};
+  const { parent, previous, next } = codePlace(element) ?? {};
   return { parent, previous, next };
 }
 

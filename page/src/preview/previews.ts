@@ -3,14 +3,16 @@
 import { withTrialStyles } from "../measure/inline";
 import { plainText } from "../measure/text";
 import type { AnnotationId, Edit } from "../protocol";
+import { codePlace } from "./code-place";
 import { covers, longhandsOf, removeStyles } from "./inline-styles";
 import { forgetInOverlay, overlayEditOf, overlayEdits } from "./overlay";
-import { fiberOf, reactPlace, reactText, restoreChildren } from "./react";
+import { fiberOf, reactText, restoreChildren } from "./react";
 
 interface Preview {
   edit: Edit;
   element: HTMLElement;
-  isReact: boolean;
+  /** Its framework knows where the code puts it. */
+  isTracked: boolean;
   isInOverlay: boolean;
   /** The overlay's record of the move, which it replaces when the user moves the element again. */
   move: object | null | undefined;
@@ -30,13 +32,13 @@ export class Previews {
     this.#sent.set(edit.id, {
       edit,
       element,
-      isReact: !!fiberOf(element),
+      isTracked: !!fiberOf(element) || (!!move && !!codePlace(element)),
       isInOverlay: !!kept,
       move,
       children: [...element.childNodes],
     });
     if (edit.text) tolerateMissingChildren(element);
-    const home = move && reactPlace(element)?.parent;
+    const home = move && codePlace(element)?.parent;
     for (const parent of move ? [home, element.parentElement] : []) {
       if (parent) tolerateMissingChildren(parent);
     }
@@ -81,13 +83,13 @@ export class Previews {
   /** Puts a moved element where the code has it, unless the user has moved it again. */
   clearMove(id: AnnotationId, open: AnnotationId[]): void {
     const preview = this.#sent.get(id);
-    if (!preview?.move || !preview.isReact) return;
+    if (!preview?.move || !preview.isTracked) return;
     const { element, move } = preview;
     const latest = overlayEditOf(element)?.move;
     if ((latest && latest !== move) || this.#openOn(preview, open).some((edit) => edit.destination)) return;
     preview.move = null;
     forgetInOverlay(element, { styles: [], text: false, move: true });
-    const place = reactPlace(element);
+    const place = codePlace(element);
     if (!place?.parent) return element.remove();
     const next = place.following.find(
       (node) => node.parentNode === place.parent && !this.isMoved(node as HTMLElement),
@@ -126,7 +128,7 @@ export class Previews {
     forgetInOverlay(element, {
       styles: styles.map(([property]) => property),
       text: isTextDone,
-      move: !preview.isReact && latest?.move === preview.move,
+      move: !preview.isTracked && latest?.move === preview.move,
     });
     this.#sent.delete(id);
     return preview.isInOverlay && stillAsked.length === 0;
@@ -146,7 +148,7 @@ export class Previews {
   }
 }
 
-/** A preview takes nodes from where React has put them, and the hot update that changes them would crash on that. */
+/** A preview takes nodes from where the framework has put them, and the hot update that changes them would crash on that. */
 function tolerateMissingChildren(parent: HTMLElement): void {
   parent.removeChild = (child) =>
     child.parentNode ? (Node.prototype.removeChild.call(child.parentNode, child) as typeof child) : child;

@@ -1,8 +1,6 @@
 // Reads React's own record of what the code renders, which the overlay's preview does not change.
 // It is private to React, and the same from 17 to 19. Without it, each function says that it does not know.
 
-import type { Surroundings } from "../pin/find";
-
 export interface Fiber {
   tag: number;
   type: { getDerivedStateFromError?: unknown } | null;
@@ -45,8 +43,8 @@ export function restoreChildren(element: Element): void {
   if (fiber && !propsOf(fiber).dangerouslySetInnerHTML) restore(fiber);
 }
 
-/** Where React has put an element. None if React does not render it. */
-export function reactPlace(element: Element): (Surroundings & { following: Node[] }) | undefined {
+/** The parent that React has given an element, with all of its children. None if React does not render it. */
+export function reactSiblings(element: Element): { parent: HTMLElement; nodes: Node[] } | undefined {
   let owner = currentFiber(element)?.return;
   while (owner && ![ROOT, PORTAL, ELEMENT, SINGLETON].includes(owner.tag)) owner = owner.return;
   if (!owner) return undefined;
@@ -57,15 +55,7 @@ export function reactPlace(element: Element): (Surroundings & { following: Node[
   const nodes = lists
     .map((list) => list.map(({ stateNode }) => stateNode as Node))
     .find((list) => list.includes(element));
-  if (!nodes) return undefined;
-  const elements = nodes.filter((node) => node.nodeType === Node.ELEMENT_NODE) as HTMLElement[];
-  const at = elements.indexOf(element as HTMLElement);
-  return {
-    parent,
-    previous: elements[at - 1],
-    next: elements[at + 1],
-    following: nodes.slice(nodes.indexOf(element) + 1),
-  };
+  return nodes && { parent, nodes };
 }
 
 /** What the page's error boundaries have caught, and show a fallback for. */

@@ -16,7 +16,7 @@ export default [
       right("slow-transition", replace(CARD_STYLES, "var(--primary)", "rgb(180 83 9)"), { quick: true }),
       right("root-variable", replace("src/styles/theme.css", "#2f5d50", "#b45309")),
       wrong("near-colour", replace(CARD_STYLES, "var(--primary)", "#b45f09")),
-      wrong("unused-class", addRule(".addButton {\n  background: #b45309;\n}"), { quick: true }),
+      wrong("unused-class", addRule(".addButton {\n  background: #b45309;\n}")),
     ],
   },
   {

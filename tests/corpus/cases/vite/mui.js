@@ -10,7 +10,7 @@ export default [
     element: "main .MuiCard-root",
     ask: { styles: { padding: "24px" } },
     attempts: [
-      right("sx-spacing", replace(PAGE, "p: 2", "p: 3"), { quick: true }),
+      right("sx-spacing", replace(PAGE, "p: 2", "p: 3")),
       wrong("pixels-taken-for-spacing-units", replace(PAGE, "p: 2", "p: 24")),
     ],
   },
@@ -27,7 +27,6 @@ export default [
       wrong(
         "sx-multiplies-the-radius",
         replace(PAGE, '"contained"', '"contained" sx={{ borderRadius: 16 }}'),
-        { quick: true },
       ),
       wrong(
         "override-of-other-variant",

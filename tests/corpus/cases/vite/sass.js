@@ -38,9 +38,7 @@ export default [
     element: 'main time:text-is("3 May")',
     ask: { styles: { "font-size": "14px", "letter-spacing": "0.1em" } },
     attempts: [
-      right("inside-mixin", [replace(MIXINS, "12px", "0.875rem"), replace(MIXINS, "0.02em", "1.4px")], {
-        quick: true,
-      }),
+      right("inside-mixin", [replace(MIXINS, "12px", "0.875rem"), replace(MIXINS, "0.02em", "1.4px")]),
       wrong("half-of-it", replace(MIXINS, "12px", "14px")),
     ],
   },

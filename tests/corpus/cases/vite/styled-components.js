@@ -45,7 +45,7 @@ export default [
     ask: { styles: { "border-width": "4px" } },
     attempts: [
       right("prop-branch", replace(STYLES, '"2px"', '"4px"')),
-      wrong("other-prop-branch", replace(STYLES, '"1px"', '"4px"'), { quick: true }),
+      wrong("other-prop-branch", replace(STYLES, '"1px"', '"4px"')),
     ],
   },
   {

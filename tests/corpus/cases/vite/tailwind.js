@@ -15,7 +15,7 @@ export default [
     element: 'main :is(button, a):text-is("Start a box")',
     ask: { styles: { "padding-inline": "24px" } },
     attempts: [
-      right("class-at-call-site", startButton('className="px-6"'), { quick: true }),
+      right("class-at-call-site", startButton('className="px-6"')),
       right("cva-variant", replace(BUTTON, "px-4 py-2", "px-[1.5rem] py-2")),
       right(
         "changed-tag",
@@ -44,7 +44,7 @@ export default [
     ask: { styles: { "border-radius": "12px" } },
     attempts: [
       right("theme-variable", replace(THEME, "--radius: 0.625rem", "--radius: 0.75rem")),
-      wrong("class-has-other-value-in-theme", replace(HOME, "rounded-lg", "rounded-xl"), { quick: true }),
+      wrong("class-has-other-value-in-theme", replace(HOME, "rounded-lg", "rounded-xl")),
     ],
   },
   {
@@ -167,9 +167,7 @@ export default [
         replace(HOME, 'title="Packed by hand"', 'title="Packed by hand" className="p-6"'),
         { quick: true },
       ),
-      wrong("shared-component", replace("src/components/Feature.tsx", "border p-4", "border p-6"), {
-        quick: true,
-      }),
+      wrong("shared-component", replace("src/components/Feature.tsx", "border p-4", "border p-6")),
     ],
   },
 ];

@@ -7,7 +7,7 @@ use redline_broker::script_servers;
 use redline_setup::{App, Framework, address, files_with_markup};
 
 use super::Check;
-use super::fetch::{answers, get};
+use super::fetch::{get, origin_of};
 
 const MARK: &str = "data-direct-edit-source";
 /// These two are in the page's script, which `page/src/plugins/page-script.ts` makes.
@@ -61,13 +61,7 @@ fn find_page(app: &App, root: &Path) -> io::Result<Option<Page>> {
 fn read_page(app: &App, host: &str) -> io::Result<Option<Page>> {
     // Next.js redirects a doubled slash at once.
     let quick_path = if app.framework == Framework::Next { "//" } else { "/@vite/client" };
-    let mut origin = format!("http://{host}");
-    if !answers(&origin, quick_path)? {
-        origin = format!("https://{host}");
-        if !answers(&origin, quick_path)? {
-            return Ok(None);
-        }
-    }
+    let Some(origin) = origin_of(host, quick_path)? else { return Ok(None) };
     let home = get(&origin, "/", "text/html")?;
     let mut page = Page { origin, html: home.text, scripts: String::new(), base: None };
     let sources = page.html.split(" src=\"").skip(1).filter_map(|rest| rest.split('"').next());

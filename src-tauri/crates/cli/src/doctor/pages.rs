@@ -95,7 +95,11 @@ fn app_checks(app: &App, here: &Path, root: &Path, port: Option<u16>, has_seen_b
         checks.push(overlay(app, &name, here, has_seen_browser));
     }
     if let (Ok(Wiring::Current), Some(port)) = (wiring, port) {
-        checks.extend(dev_server::checks(app, root, port, &name));
+        let served = dev_server::checks(app, root, port, &name);
+        if served.iter().any(|check| check.name == "page" && check.status == Verdict::Ok) {
+            excuse(&mut checks);
+        }
+        checks.extend(served);
     }
     checks
 }

@@ -30,7 +30,13 @@ impl App {
     pub fn install(&self) -> Option<Install> {
         let (nearest, manager) = (self.packages.first()?, package::manager(&self.packages));
         let is_listed = |name: &&str| self.packages.iter().any(|package| package.lists(name));
-        let (listed, unlisted): (Vec<&str>, Vec<&str>) = NEEDED.into_iter().partition(is_listed);
+        let (listed, mut unlisted): (Vec<&str>, Vec<&str>) = NEEDED.into_iter().partition(is_listed);
+        // The package manager has added React as the overlay's peer.
+        if listed.contains(&OVERLAY) {
+            unlisted.retain(|name| {
+                !self.folder.ancestors().any(|above| above.join("node_modules").join(name).exists())
+            });
+        }
         let mut command = vec![manager.name];
         if !unlisted.is_empty() {
             command.extend(manager.add);

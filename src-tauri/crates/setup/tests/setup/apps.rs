@@ -216,6 +216,7 @@ fn what_is_missing_is_installed_with_the_apps_package_manager() {
         ),
         (&[("package.json", all), react, dom], Some("npm install")),
         (&[("package.json", all), react, dom, overlay], None),
+        (&[("package.json", r#"{"devDependencies": {"made-refine": "*"}}"#), react, dom, overlay], None),
     ] {
         let world = World::new();
         let app = app_with(&world, &[files, &[("vite.config.js", "")]].concat());
