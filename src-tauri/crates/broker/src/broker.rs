@@ -99,8 +99,7 @@ impl Broker {
         let review =
             Review::new(&context, &agents, &agent_status, &origins, &baselines, &verifier, crash_marks);
         let queue = Queue::new(&context, &agents, &listeners, &baselines, &review, &verifier);
-        let tabs =
-            Tabs::new(&context, &agents, &agent_status, &baselines, &projects, &queue, &review, &verifier);
+        let tabs = Tabs::new(&context, &agents, &agent_status, &projects, &queue, &review, &verifier);
         let parts =
             Parts { events, agents, agent_status, origins, projects, intake, review, queue, tabs, calls };
         Ok(Self(Arc::new(parts)))

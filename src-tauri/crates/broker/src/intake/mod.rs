@@ -14,7 +14,7 @@ use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::dialect::{self, Arrival};
 use crate::machine::place::Place;
-use crate::model::{Kind, ReportedPage};
+use crate::model::{Kind, PinAnswer, ReportedPage};
 use crate::projects::{Projects, session_of};
 use crate::store::annotations::Encoded;
 use crate::store::projects::{self, Project};
@@ -143,6 +143,18 @@ impl Intake {
             self.baselines.start(prepared.sender.home.project_id.clone());
             return Ok(id);
         }
+    }
+
+    /// What the page has noted about an annotation's element, which also says where its code is.
+    pub async fn pin_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
+        let session = self.projects.page_session(credentials).await?;
+        let mut answer: PinAnswer = dialect::read_answer(body)?;
+        answer.trail = self.projects.resolve_trail(&session, answer.trail.bounded()).await?;
+        let id = answer.id.clone();
+        if self.verifier.keep_pin(session, answer).await? {
+            self.baselines.locate_again(id).await?;
+        }
+        Ok(())
     }
 
     async fn prepare(&self, received: Arc<Received>, sender: Arc<Sender>) -> Result<Prepared> {

@@ -84,6 +84,11 @@ impl Projects {
         Ok(self.grant(session.await?, token.bootstrap))
     }
 
+    pub(crate) async fn page_session(&self, credentials: &Credentials) -> Result<Session> {
+        let session = self.unexpired_token(credentials)?.session;
+        self.context.store.read(move |db| session_of(db, &session)).await
+    }
+
     pub(crate) fn unexpired_token(&self, credentials: &Credentials) -> Result<Token> {
         self.verify(credentials)?.unexpired(self.context.now())
     }

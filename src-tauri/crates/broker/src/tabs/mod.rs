@@ -5,17 +5,16 @@ mod state;
 use tokio::sync::broadcast::Receiver;
 
 use crate::agents::{AgentStatus, Agents};
-use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::events::next_event;
 use crate::model::{
-    Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, PinAnswer, Status, Task,
+    Outcome, PageAction, PageMessage, PageRequest, PageRow, PageState, PictureData, Status, Task,
 };
 use crate::projects::{Projects, session_of};
 use crate::queue::Queue;
 use crate::review::Review;
 use crate::store::annotations;
-use crate::store::sessions::{self, Session};
+use crate::store::sessions;
 use crate::verify::{PageConnection, Verifier};
 use crate::{Action, Caller, Credentials, Error, Event, ProjectId, Result, SessionId, dialect, image};
 
@@ -24,7 +23,6 @@ pub struct Tabs {
     context: Context,
     agents: Agents,
     agent_status: AgentStatus,
-    baselines: Baselines,
     projects: Projects,
     queue: Queue,
     review: Review,
@@ -46,7 +44,6 @@ impl Tabs {
         context: &Context,
         agents: &Agents,
         agent_status: &AgentStatus,
-        baselines: &Baselines,
         projects: &Projects,
         queue: &Queue,
         review: &Review,
@@ -56,7 +53,6 @@ impl Tabs {
             context: context.clone(),
             agents: agents.clone(),
             agent_status: agent_status.clone(),
-            baselines: baselines.clone(),
             projects: projects.clone(),
             queue: queue.clone(),
             review: review.clone(),
@@ -75,29 +71,18 @@ impl Tabs {
             .await
     }
 
-    pub async fn pin_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.page_session(credentials).await?;
-        let mut answer: PinAnswer = dialect::read_answer(body)?;
-        answer.trail = self.projects.resolve_trail(&session, answer.trail.bounded()).await?;
-        let id = answer.id.clone();
-        if self.verifier.keep_pin(session, answer).await? {
-            self.baselines.locate_again(id).await?;
-        }
-        Ok(())
-    }
-
     pub async fn check_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.page_session(credentials).await?;
+        let session = self.projects.page_session(credentials).await?;
         self.verifier.keep_answer(session, dialect::read_answer(body)?).await
     }
 
     pub async fn capture_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let session = self.page_session(credentials).await?;
+        let session = self.projects.page_session(credentials).await?;
         self.verifier.keep_capture(session, dialect::read_request(body)?).await
     }
 
     pub async fn rows_for_page(&self, credentials: &Credentials) -> Result<Vec<PageRow>> {
-        let (tabs, session) = (self.clone(), self.page_session(credentials).await?);
+        let (tabs, session) = (self.clone(), self.projects.page_session(credentials).await?);
         self.context.store.read(move |db| tabs.page_rows(db, &session)).await
     }
 
@@ -113,7 +98,7 @@ impl Tabs {
     }
 
     pub async fn act_from_page(&self, credentials: &Credentials, body: &[u8]) -> Result<()> {
-        let (tabs, session) = (self.clone(), self.page_session(credentials).await?);
+        let (tabs, session) = (self.clone(), self.projects.page_session(credentials).await?);
         let PageRequest { id, action } = dialect::read_request(body)?;
         let reached = self.context.store.read(move |db| match annotations::find(db, id.as_str())? {
             Some(annotation) if tabs.reaches(db, &session, &annotation)? => Ok(annotation),
@@ -146,7 +131,7 @@ impl Tabs {
 
     /// A page that gives its id gets tasks too.
     pub async fn watch_page(&self, credentials: &Credentials, page_id: Option<String>) -> Result<PageWatch> {
-        let session = self.page_session(credentials).await?;
+        let session = self.projects.page_session(credentials).await?;
         let connection = page_id.map(|page_id| self.verifier.connect(&session, page_id));
         Ok(PageWatch {
             tabs: self.clone(),
@@ -155,11 +140,6 @@ impl Tabs {
             told: None,
             connection,
         })
-    }
-
-    async fn page_session(&self, credentials: &Credentials) -> Result<Session> {
-        let session = self.projects.unexpired_token(credentials)?.session;
-        self.context.store.read(move |db| session_of(db, &session)).await
     }
 }
 

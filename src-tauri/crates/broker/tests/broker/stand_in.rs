@@ -70,7 +70,7 @@ impl StandIn {
             "scene": scene, "errors": [], "knowsAllErrors": true,
         });
         let answer = json!({ "id": id, "pin": pin });
-        self.broker.tabs().pin_from_page(&self.credentials, answer.to_string().as_bytes()).await
+        self.broker.intake().pin_from_page(&self.credentials, answer.to_string().as_bytes()).await
     }
 
     pub async fn answer(&self, check: &Check, finding: Value) -> Result<()> {

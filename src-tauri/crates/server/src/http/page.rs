@@ -80,7 +80,7 @@ pub(super) async fn capture(
 }
 
 pub(super) async fn pin(State(broker): State<Broker>, Sender(sender): Sender, body: WholeBody) -> Answer {
-    broker.tabs().pin_from_page(&sender, &body.bytes).await?;
+    broker.intake().pin_from_page(&sender, &body.bytes).await?;
     Ok(Json(json!({ "ok": true })))
 }
 

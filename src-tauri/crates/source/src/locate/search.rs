@@ -25,19 +25,9 @@ pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
     };
     names.sort_by_cached_key(|name| !is_named_after_component(name));
 
-    let (mut found, mut bytes) = (Vec::new(), 0);
-    for name in names.into_iter().take(MAX_SKIMMED_FILES) {
-        let Some(text) = sources.files.read(name) else { continue };
-        let weight: usize =
-            clues.iter().filter(|(clue, _)| text.contains(clue)).map(|(_, weight)| weight).sum();
-        if weight > 0 {
-            found.push((weight, name));
-        }
-        bytes += text.len();
-        if bytes > MAX_SKIMMED_BYTES {
-            break;
-        }
-    }
+    let weight_of =
+        |text: &str| clues.iter().filter(|(clue, _)| text.contains(clue)).map(|(_, weight)| weight).sum();
+    let mut found = skim(sources, names.into_iter(), weight_of);
     found.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
     found.into_iter().take(MAX_FOUND).map(|(_, name)| name.clone()).collect()
 }
@@ -46,12 +36,23 @@ pub(super) fn search(sources: &Sources<'_>, target: &Target) -> Vec<String> {
 pub(super) fn files_using(sources: &Sources<'_>, app_folder: &str, component: &str) -> Vec<String> {
     let clues = [format!("<{component}"), format!("/{component}.")];
     let listing = sources.files.in_project(app_folder);
-    let names = listing.iter().filter(|name| has_markup(name) && !is_test(name)).take(MAX_SKIMMED_FILES);
+    let names = listing.iter().filter(|name| has_markup(name) && !is_test(name));
+    let found = skim(sources, names, |text| clues.iter().filter(|clue| text.contains(*clue)).count());
+    found.into_iter().map(|(_, name)| name.clone()).collect()
+}
+
+/// Each file whose text has some weight, as far as the limits allow.
+pub(super) fn skim<'a>(
+    sources: &Sources<'_>,
+    names: impl Iterator<Item = &'a String>,
+    weight_of: impl Fn(&str) -> usize,
+) -> Vec<(usize, &'a String)> {
     let (mut found, mut bytes) = (Vec::new(), 0);
-    for name in names {
-        let text = sources.files.read(name).unwrap_or_default();
-        if clues.iter().any(|clue| text.contains(clue)) {
-            found.push(name.clone());
+    for name in names.take(MAX_SKIMMED_FILES) {
+        let Some(text) = sources.files.read(name) else { continue };
+        let weight = weight_of(&text);
+        if weight > 0 {
+            found.push((weight, name));
         }
         bytes += text.len();
         if bytes > MAX_SKIMMED_BYTES {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::components::name_around;
 use super::messages::{fixed_parts, is_catalog, squeeze};
 use super::places::node_at;
-use super::search::is_test;
+use super::search::{is_test, skim};
 use super::sources::{Node, Sources};
 use super::strings::{Written, strings_in};
 use super::text::add_content;
@@ -15,8 +15,6 @@ use crate::files::Language;
 use crate::markup::Name;
 use crate::target::Target;
 
-const MAX_SKIMMED_FILES: usize = 4_000;
-const MAX_SKIMMED_BYTES: usize = 24 * 1024 * 1024;
 const MAX_FILES: usize = 24;
 const MAX_STRINGS_PER_FILE: usize = 50;
 const WORDS_SOUGHT: usize = 6;
@@ -40,7 +38,13 @@ pub(super) fn text_place(sources: &Sources<'_>, target: &Target, chain: &[Node])
 fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str) -> Option<TextPlace> {
     let text = squeeze(sought);
     let near: Vec<&Node> = chain.iter().take(2).collect();
-    let near_code: String = near.iter().map(|node| code_of(sources, node)).collect();
+    let mut near_code: String = near.iter().map(|node| code_of(sources, node)).collect();
+    // Markdown has no marks, so only the element's file is known.
+    let own_page = target.trail.mark.as_ref().map(|mark| &mark.file).filter(|_| chain.is_empty());
+    if let Some(page) = own_page.and_then(|file| sources.files.read(file)) {
+        let tag = format!("<{}", target.tag);
+        near_code.extend(page.lines().filter(|line| line.contains(&tag)));
+    }
     let has_own_text =
         |node: &&Node| node.script.strings(node.element().props.clone()).any(|own| squeeze(own) == text);
     if near.iter().any(has_own_text) {
@@ -55,9 +59,6 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
     for file in likely_files(sources, target, sought) {
         let strings = strings_in(sources, &file, |string| share_shown(string, &text) > 0.0);
         let is_data = sources.script(&file).is_none_or(|script| script.elements.is_empty());
-        // As in Markdown, which has no marks.
-        let is_own_page =
-            chain.is_empty() && target.trail.mark.as_ref().is_some_and(|mark| mark.file == file);
         let is_near = near.iter().copied().chain(&outer).any(|node| node.file() == file);
         for string in strings.into_iter().take(MAX_STRINGS_PER_FILE) {
             let share = share_shown(&string.text, &text);
@@ -65,7 +66,7 @@ fn place_of(sources: &Sources<'_>, target: &Target, chain: &[Node], sought: &str
             if near.iter().copied().any(is_in) && share == 1.0 {
                 return None;
             }
-            let link = if is_own_page || outer.iter().any(is_in) {
+            let link = if (own_page == Some(&file) && string.key.is_empty()) || outer.iter().any(is_in) {
                 LINKED
             } else {
                 link_score(&string, is_catalog(&file), &reached, &near_code)
@@ -123,19 +124,11 @@ fn likely_files(sources: &Sources<'_>, target: &Target, text: &str) -> Vec<Strin
     let clues: HashSet<&str> = words.take(WORDS_SOUGHT).chain([text.trim()]).collect();
     let listing = sources.files.in_project(&target.app_folder);
     let names = listing.iter().filter(|name| Language::of(name) != Some(Language::Styles) && !is_test(name));
-    let (mut found, mut bytes) = (Vec::new(), 0);
-    for name in names.take(MAX_SKIMMED_FILES) {
-        let content = sources.files.read(name).unwrap_or_default().to_lowercase();
-        let weight: usize = clues.iter().filter(|clue| content.contains(**clue)).map(|clue| clue.len()).sum();
-        if weight > 0 {
-            found.push(((weight, is_catalog(name)), name));
-        }
-        bytes += content.len();
-        if bytes > MAX_SKIMMED_BYTES {
-            break;
-        }
-    }
-    found.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    let mut found = skim(sources, names, |content| {
+        let content = content.to_lowercase();
+        clues.iter().filter(|clue| content.contains(**clue)).map(|clue| clue.len()).sum()
+    });
+    found.sort_by_key(|(weight, name)| std::cmp::Reverse((*weight, is_catalog(name))));
     found.into_iter().take(MAX_FILES).map(|(_, name)| name.clone()).collect()
 }
 

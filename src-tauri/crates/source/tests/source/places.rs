@@ -172,3 +172,15 @@ fn data_is_named_by_its_path_and_a_mere_coincidence_is_not() {
         assert_eq!(text_place(&files, code, text, "", &[]), expected, "{code}");
     }
 }
+
+#[test]
+fn in_markdown_a_text_is_in_the_body_or_behind_its_key() {
+    let page = "---\ntitle: About\n---\n<h3>{{ t('nav.about') }}</h3>\n\n### Tea";
+    let files = [("src/about.md", page), ("locales/en.yml", "nav:\n  about: About\n  tea: Tea")];
+    for (text, expected) in [("About", ("locales/en.yml", 2)), ("Tea", ("src/about.md", 6))] {
+        let target =
+            Target { sought_texts: vec![text.to_owned()], ..seen("h3", text, "src/about.md:", "", "") };
+        let found = places(&files, &target).text.unwrap();
+        assert_eq!((found.file.as_str(), found.line), expected);
+    }
+}
