@@ -42,8 +42,8 @@ fn find_page(app: &App, root: &Path) -> io::Result<Option<Page>> {
     let mut without_redline = None;
     for (socket, folder) in script_servers() {
         // A monorepo's tools start an app from above, and then only its page says which app it is.
-        let is_own = folder.starts_with(&app.folder);
-        if !is_own && !(folder.starts_with(root) && app.folder.starts_with(&folder)) {
+        let is_above = folder.starts_with(root) && app.folder.starts_with(&folder);
+        if !is_above && !folder.starts_with(&app.folder) {
             continue;
         }
         let Some(page) = read_page(app, &socket.to_string())? else { continue };
