@@ -5,7 +5,8 @@ use lexopt::Arg::{Long, Short, Value};
 use lexopt::{Error, Parser, ValueExt};
 use redline_ipc::HOOKS;
 
-use crate::{launch, wait, wrap};
+use crate::wrap::{self, shared};
+use crate::{launch, wait};
 
 pub const HELP: &str = "\
 Connects a coding agent to Redline: an MCP server on stdin and stdout.
@@ -28,7 +29,11 @@ Options:
 to the results that lack it. Its options:
       --name NAME           What `redline stats` and `redline audit` call the server
       --drop-output-schema  Take outputSchema out of its tool lists
+      --repair-schemas      Declare as strings the choices that Xcode 26.5 declares as objects
       --integer-ids         Give it integer ids in place of the client's string ids
+      --shared              Use one server for all clients of this command, so that Xcode
+                            asks for approval once
+      --linger SECONDS      How long a shared server stays after its last client [default: 1800]
 
 Your agent starts this command for you. `redline config` prints the entry to give it.";
 
@@ -37,6 +42,8 @@ pub enum Command {
     Wait(wait::Options),
     Wrap(wrap::Options),
     Launch,
+    LaunchHost(Vec<OsString>),
+    Host(wrap::Options),
     Help,
     Version,
 }
@@ -48,7 +55,11 @@ pub fn parse() -> Result<Command, Error> {
         match argument {
             Long("project") => project = Some(parser.value()?),
             Value(word) if word == "wait" => return parse_wait(parser, project),
-            Value(word) if word == "wrap" && project.is_none() => return parse_wrap(parser),
+            Value(word) if word == "wrap" && project.is_none() => return parse_wrap(parser, Command::Wrap),
+            Value(word) if word == shared::HOST_SUBCOMMAND => return parse_wrap(parser, Command::Host),
+            Value(word) if word == shared::LAUNCH_SUBCOMMAND => {
+                return Ok(Command::LaunchHost(parser.raw_args()?.collect()));
+            }
             Value(word) if word == launch::SUBCOMMAND => return Ok(Command::Launch),
             Short('h') | Long("help") => return Ok(Command::Help),
             Short('V') | Long("version") => return Ok(Command::Version),
@@ -59,10 +70,6 @@ pub fn parse() -> Result<Command, Error> {
 }
 
 fn parse_wait(mut parser: Parser, project: Option<OsString>) -> Result<Command, Error> {
-    let seconds = |text: &str| {
-        let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        seconds.ok_or("--timeout takes a number of seconds")
-    };
     let hook = |name: &str| {
         let known = HOOKS.iter().find(|hook| hook.agent.eq_ignore_ascii_case(name));
         known.copied().ok_or("--hook takes claude-code, codex or cursor")
@@ -71,7 +78,7 @@ fn parse_wait(mut parser: Parser, project: Option<OsString>) -> Result<Command, 
     while let Some(argument) = parser.next()? {
         match argument {
             Long("project") => options.project = Some(parser.value()?),
-            Long("timeout") => options.timeout = Some(parser.value()?.parse_with(seconds)?),
+            Long("timeout") => options.timeout = Some(seconds("--timeout", &mut parser)?),
             Long("hook") => options.hook = Some(parser.value()?.parse_with(hook)?),
             Short('h') | Long("help") => return Ok(Command::Help),
             _ => return Err(argument.unexpected()),
@@ -80,17 +87,31 @@ fn parse_wait(mut parser: Parser, project: Option<OsString>) -> Result<Command, 
     Ok(Command::Wait(options))
 }
 
-fn parse_wrap(mut parser: Parser) -> Result<Command, Error> {
+fn parse_wrap(mut parser: Parser, command: fn(wrap::Options) -> Command) -> Result<Command, Error> {
     let mut options = wrap::Options::default();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("name") => options.name = Some(parser.value()?.string()?),
             Long("drop-output-schema") => options.drop_output_schema = true,
+            Long("repair-schemas") => options.repair_schemas = true,
+            Long("shared") => options.is_shared = true,
+            Long("linger") => options.linger = Some(seconds("--linger", &mut parser)?),
             Long("integer-ids") => options.integer_ids = true,
             Value(program) => options.command = [program].into_iter().chain(parser.raw_args()?).collect(),
             Short('h') | Long("help") => return Ok(Command::Help),
             _ => return Err(argument.unexpected()),
         }
     }
-    Ok(Command::Wrap(options))
+    if options.linger.is_some() && !options.is_shared {
+        return Err("--linger needs --shared".into());
+    }
+    options.default_to_xcode();
+    Ok(command(options))
+}
+
+fn seconds(option: &str, parser: &mut Parser) -> Result<Duration, Error> {
+    parser.value()?.parse_with(|text| {
+        let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        seconds.ok_or(format!("{option} takes a number of seconds"))
+    })
 }

@@ -49,7 +49,7 @@ pub fn run() -> Result<ExitCode, Failure> {
 }
 
 /// An agent may have left other pipes open besides stdio, and would wait for the broker to close them.
-fn detach() -> Result<(), Failure> {
+pub fn detach() -> Result<(), Failure> {
     nix::unistd::setsid()?;
     let names = fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
     let open: Vec<RawFd> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();

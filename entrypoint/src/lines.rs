@@ -1,8 +1,8 @@
 //! Reads and writes lines, with a bound on memory and no delay.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::os::fd::AsFd;
+
+use crate::outline::Outline;
 
 pub const MAX_LINE_MIB: usize = 64;
 const BUFFER_BYTES: usize = 64 * 1024;
@@ -19,13 +19,18 @@ pub struct Lines<R> {
     /// How much of the reader's buffer the last piece was.
     lent: usize,
     piece: Vec<u8>,
+    max_bytes: usize,
     is_inside_long_line: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
+        Self::up_to(MAX_LINE_MIB, reader)
+    }
+
+    pub fn up_to(max_mib: usize, reader: R) -> Self {
         let reader = BufReader::with_capacity(BUFFER_BYTES, reader);
-        Self { reader, lent: 0, piece: Vec::new(), is_inside_long_line: false }
+        Self { reader, lent: 0, piece: Vec::new(), max_bytes: max_mib << 20, is_inside_long_line: false }
     }
 
     /// `None` when the input ends or fails.
@@ -38,7 +43,7 @@ impl<R: Read> Lines<R> {
         }
         self.piece.clear();
         self.piece.shrink_to(BUFFER_BYTES);
-        let limit = if self.is_inside_long_line { BUFFER_BYTES } else { (MAX_LINE_MIB << 20) + 1 };
+        let limit = if self.is_inside_long_line { BUFFER_BYTES } else { self.max_bytes + 1 };
         let mut limited = (&mut self.reader).take(limit as u64);
         let length = limited.read_until(b'\n', &mut self.piece).ok().filter(|length| *length > 0)?;
         let goes_on = length == limit && !self.piece.ends_with(b"\n");
@@ -65,12 +70,21 @@ impl<R: Read> Lines<R> {
         to.flush()
     }
 
+    /// Like [`Self::next`], but of a line that is too long it gives only the outline.
+    pub fn next_whole(&mut self) -> Option<Result<Vec<u8>, Outline>> {
+        let mut outline = match self.next()? {
+            Piece::Line(line) => return Some(Ok(line.to_vec())),
+            Piece::Part(start) => Outline::of(start),
+        };
+        while self.is_inside_long_line
+            && let Some(Piece::Part(bytes)) = self.next()
+        {
+            outline.read(bytes);
+        }
+        Some(Err(outline))
+    }
+
     fn line_end(&self) -> Option<usize> {
         memchr::memchr(b'\n', &self.reader.buffer()[self.lent..])
     }
-}
-
-/// `io::stdout` would write each line by itself.
-pub fn unbuffered_stdout() -> io::Result<File> {
-    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }

@@ -3,11 +3,14 @@
 //! The tools live in the broker, so an old entrypoint works with a new Redline. Stdout carries MCP only.
 
 mod arguments;
+mod client_lines;
 mod json;
 mod launch;
 mod lines;
 mod message;
+mod outline;
 mod relay;
+mod stdio;
 mod wait;
 mod wrap;
 
@@ -41,7 +44,9 @@ fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Help => writeln!(io::stdout(), "{}", arguments::HELP)?,
         Command::Version => writeln!(io::stdout(), "redline-mcp {}", env!("CARGO_PKG_VERSION"))?,
         Command::Relay { project } => relay::run(project)?,
-        Command::Wrap(options) => return wrap::run(options),
+        Command::Wrap(options) => return wrap::run(&options),
+        Command::LaunchHost(arguments) => return wrap::shared::launch_host(arguments),
+        Command::Host(options) => return wrap::shared::run_host(options),
         Command::Wait(options) => return wait::run(options),
         Command::Launch => return launch::run(),
     }

@@ -2,11 +2,25 @@
 
 use std::borrow::Cow;
 
+use serde_json::json;
+
 use crate::json::{Json, Scanner};
 
 pub const CALL: &str = "tools/call";
 pub const CANCELLED: &str = "notifications/cancelled";
 pub const INITIALIZE: &str = "initialize";
+pub const INITIALIZED: &str = "notifications/initialized";
+pub const LIST_TOOLS: &str = "tools/list";
+
+pub const PARSE_ERROR: i32 = -32700;
+pub const INVALID_REQUEST: i32 = -32600;
+pub const METHOD_NOT_FOUND: i32 = -32601;
+pub const INTERNAL_ERROR: i32 = -32603;
+
+/// The id of the entrypoint's own requests. No client uses it, so their answers go to nobody.
+pub const OWN_ID: &str = "\"redline-mcp:own\"";
+/// Up to here a float holds every integer.
+const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 
 #[derive(Default)]
 pub struct Message<'a> {
@@ -15,6 +29,7 @@ pub struct Message<'a> {
     pub params: Option<Json<'a>>,
     pub result: Option<Json<'a>>,
     pub in_result: ResultParts<'a>,
+    error: Option<Json<'a>>,
 }
 
 #[derive(Default)]
@@ -44,11 +59,31 @@ pub enum Id {
 impl Id {
     /// `None` for what MCP does not allow as an id.
     pub fn of(value: Json<'_>) -> Option<Self> {
-        match value.string() {
-            Some(text) => Some(Self::Text(text.into())),
-            None => value.text().parse().ok().map(Self::Integer),
+        if let Some(text) = value.string() {
+            return Some(Self::Text(text.into()));
         }
+        if let Ok(number) = value.text().parse() {
+            return Some(Self::Integer(number));
+        }
+        // Some languages write every number as `7.0`.
+        let number: f64 = value.text().parse().ok()?;
+        (number.fract() == 0.0 && number.abs() < MAX_EXACT_FLOAT).then_some(Self::Integer(number as i64))
     }
+}
+
+/// In these lines `id` and `result` are JSON as it is to be written.
+pub fn result_line(id: &str, result: &str) -> String {
+    format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"result\":{result}}}\n")
+}
+
+pub fn error_line(id: Option<&str>, code: i32, sentence: &str) -> String {
+    let id = id.map(|id| format!("\"id\":{id},")).unwrap_or_default();
+    format!("{{\"jsonrpc\":\"2.0\",{id}\"error\":{}}}\n", json!({ "code": code, "message": sentence }))
+}
+
+pub fn cancellation_line(id: &str, reason: &str) -> String {
+    let params = format!("{{\"requestId\":{id},\"reason\":{}}}", json!(reason));
+    format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{CANCELLED}\",\"params\":{params}}}\n")
 }
 
 impl<'a> Message<'a> {
@@ -61,6 +96,7 @@ impl<'a> Message<'a> {
                 "method" => scanner.value().inspect(|method| message.method = method.string()),
                 "params" => scanner.value().inspect(|params| message.params = Some(*params)),
                 "result" => message.in_result.read(scanner).inspect(|result| message.result = Some(*result)),
+                "error" => scanner.value().inspect(|error| message.error = Some(*error)),
                 _ => scanner.value(),
             })
         })?;
@@ -71,6 +107,10 @@ impl<'a> Message<'a> {
         Id::of(self.id?)
     }
 
+    pub fn is_answer(&self) -> bool {
+        self.method.is_none() && self.result.or(self.error).is_some()
+    }
+
     pub fn param(&self, name: &str) -> Option<Json<'a>> {
         self.params?.get(name)
     }
@@ -78,6 +118,12 @@ impl<'a> Message<'a> {
     /// What `initialize` has among its parameters, a stateless request has in its `_meta`.
     pub fn stateless(&self, name: &str) -> Option<Json<'a>> {
         self.param("_meta")?.get(&format!("io.modelcontextprotocol/{name}"))
+    }
+
+    pub fn server_name(&self) -> Option<String> {
+        let parts = &self.in_result;
+        let info = parts.server_info.or_else(|| parts.meta?.get("io.modelcontextprotocol/serverInfo"))?;
+        Some(info.get("name")?.string()?.into())
     }
 
     pub fn client_name(&self) -> Option<String> {

@@ -167,3 +167,69 @@ test("endless bootstraps and refused origins are forgotten, and other pages are 
   assert.equal(refusedOrigins.length, 20);
   await othersAreServed();
 });
+
+test(
+  "with few file handles, crowds shut out no page, and an agent too many is told why",
+  ON_LINUX,
+  async (t) => {
+    const world = World.stopped(t);
+    await world.serve({}, ["prlimit", "--nofile=256"]);
+    const root = world.project("shop");
+    const [page, agent] = [await pageIn(world, root), await connectAgent(world, root)];
+    const crowd = async (address, bytes) => {
+      const sockets = await times(300, () =>
+        connect(...address)
+          .on("error", () => {})
+          .resume(),
+      );
+      world.onClose(() => sockets.forEach((socket) => socket.destroy()));
+      await Promise.all(sockets.map((socket) => new Promise((written) => socket.write(bytes, written))));
+      return sockets;
+    };
+    const head = (line) =>
+      `${line} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${page.accessToken}\r\n`;
+    const upgrade = "connection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\n";
+    const port = [world.port, "127.0.0.1"];
+    for (let count = 0; count < 300; count++) {
+      const socket = connect(...port).on("error", () => {});
+      world.onClose(() => socket.destroy());
+      socket.write(
+        `${head(`GET /v1/page/socket?page=p${count}&token=${page.accessToken}`)}${upgrade}sec-websocket-key: ${"A".repeat(22)}==\r\n\r\n`,
+      );
+      assert.match(String((await once(socket, "data"))[0]), /^HTTP\/1.1 101/);
+    }
+    await crowd(
+      port,
+      `${head("POST /v1/annotations/edit")}content-length: 200000\r\n\r\n${" ".repeat(70_000)}`,
+    );
+    const greeting = JSON.stringify({ role: "agent", agentId: "crowd", pid: process.pid });
+    const agents = await crowd([`${world.redlineHome}/redline.sock`], `${greeting}\n`);
+
+    const id = await (await pageIn(world, root)).send("edit", edit());
+    assert.deepEqual(idsOf(await agent.call("watch_edits", { claim: true })), [id]);
+    assert.equal((await world.json(["status"])).running, true);
+    const late = await connectAgent(world, root);
+    assert.match(await late.refusal("get_pending_edits"), /no file handles left.*ulimit -n/);
+    agents.forEach((socket) => socket.destroy());
+    assert.deepEqual(idsOf(await late.call("get_pending_edits")), [id]);
+  },
+);
+
+test(
+  "a store that cannot be opened for want of file handles is not called a failing disk",
+  ON_LINUX,
+  async (t) => {
+    const world = await World.running(t);
+    const agent = await connectAgent(world, world.project("shop"));
+    await world.run("prlimit", ["--pid", String(world.broker.pid), "--nofile=3"]);
+    // More at once than it has readers open.
+    await eventually(async () => {
+      const answers = await times(20, () => agent.callTool("list_projects", {}));
+      const failures = answers.filter(({ isError }) => isError).map(({ content }) => content[0].text);
+      assert.ok(
+        failures.length > 0 && failures.every((text) => /too many files open/.test(text)),
+        failures[0],
+      );
+    });
+  },
+);

@@ -66,11 +66,13 @@ test("the answers given for an absent broker are the broker's own", async (t) =>
   };
   const legacy = (version) => [
     initialize("a", version),
-    ...["tools/list", "ping", "resources/list"].map((method, id) => request(id, method)),
+    ...["tools/list", "ping", "resources/list", "resources/templates/list", "tasks/list"].map((method, id) =>
+      request(id, method),
+    ),
   ];
   const scripts = [
     ...["2024-11-05", "2025-11-25", "2026-07-28", "nonsense"].map(legacy),
-    ["server/discover", "tools/list"].map((method, id) => request(id, method, { _meta })),
+    ["server/discover", "tools/list", "resources/list"].map((method, id) => request(id, method, { _meta })),
   ];
   const play = async (script) => {
     const conversation = new Conversation(world);
@@ -219,13 +221,4 @@ test("when its input ends with no broker, each request still gets its answer", a
   await agent.answer(1);
   assert.deepEqual([await agent.end(), agent.stderr], [[0, null], ""]);
   assert.match((await agent.answer(2)).result.content[0].text, HOW_TO_START);
-});
-
-test("a line that is too long is refused, and the next is served", async (t) => {
-  const world = await World.running(t);
-  const agent = new Conversation(world);
-  await agent.ask(initialize(1));
-  agent.send(call(2, "list_projects", { padding: "x".repeat(64 << 20) }));
-  assert.match(await agent.line(1), /over 64 MiB/);
-  assert.deepEqual((await agent.ask(call(3, "list_projects"))).result.structuredContent, { projects: [] });
 });

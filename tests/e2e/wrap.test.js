@@ -1,6 +1,7 @@
 // `wrap` between a client and a server: the flags, the hint, and the server's process.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -41,6 +42,34 @@ test("--drop-output-schema takes only that out of a tool list", async (t) => {
   assert.deepEqual((await wrap.ask(call(2, "build"))).result.structuredContent, { built: true });
 });
 
+test("--repair-schemas declares choices of strings as strings, wherever a schema stands", async (t) => {
+  const choices = { enum: ["move", "copy"], description: "What to do" };
+  const wrong = {
+    properties: { rawValue: { type: "string" } },
+    type: "object",
+    ...choices,
+    required: ["rawValue"],
+  };
+  const list = (choice) => {
+    const properties = {
+      enum: choice,
+      list: { type: "array", items: { anyOf: [choice, { type: "null" }] } },
+      objects: { type: "object", enum: [{ a: 1 }, "b"], default: wrong },
+    };
+    const schema = { type: "object", properties, required: ["enum"], $defs: { choice } };
+    return JSON.stringify({
+      id: 1,
+      result: { tools: [{ name: "mv", inputSchema: schema, outputSchema: schema }] },
+    });
+  };
+  const [repairing, plain] = [wrapping(t, ["cat"], ["--repair-schemas"]), wrapping(t, ["cat"])];
+  const deep = `{"result":{"tools":[{"inputSchema":${'{"items":'.repeat(20_000)}{}${"}".repeat(20_000)}}]}}`;
+  [repairing, plain].forEach((wrap) => wrap.send(list(wrong), deep));
+  assert.equal(await repairing.line(0), list({ type: "string", ...choices }));
+  assert.equal(await repairing.line(1), deep);
+  assert.equal(await plain.line(0), list(wrong));
+});
+
 test("--integer-ids maps string ids there and back, and never onto the client's own", async (t) => {
   const wrap = wrapping(t, SLOPPY_SERVER, ["--integer-ids"]);
   const firstLent = 2 ** 30;
@@ -78,6 +107,14 @@ test("last answers, stderr and the exit status pass through", async (t) => {
   assert.deepEqual(await wrapping(t, shell("kill -s TERM $$")).ended, [null, "SIGTERM"]);
 });
 
+test("a server that closes its stdout and lives on ends the client's stream", async (t) => {
+  const wrap = wrapping(t, shell("read -r _; echo last; exec >&-; read -r _; exit 4"));
+  wrap.send(call(1, "build"));
+  await once(wrap.child.stdout, "end");
+  wrap.send("now");
+  assert.deepEqual([await wrap.ended, wrap.lines], [[4, null], ["last"]]);
+});
+
 test("signals reach the server", async (t) => {
   for (const name of ["TERM", "INT", "HUP", "USR1"]) {
     const wrap = wrapping(t, shell(`trap 'echo got ${name}; exit 3' ${name}; echo ready; sleep 600 & wait`));
@@ -111,6 +148,37 @@ describe("what has to be waited out", { concurrency: true }, () => {
     const wrap = wrapping(t, SLOPPY_SERVER);
     wrap.send(call(1, "build", { delayMs: 7000 }));
     assert.deepEqual([await wrap.end(), wrap.messages.length], [[0, null], 1]);
+  });
+
+  const long = call(1, "build", { text: "x".repeat(300_000) });
+  for (const [server, script, lines] of [
+    ["does not read a short request", "exec sleep 600", [call(1, "build")]],
+    ["has stopped reading, with much sent behind", "exec sleep 600", Array(30).fill(long)],
+    [
+      "reads all and keeps talking, but never answers",
+      "cat >/dev/null; while :; do echo; sleep 1; done",
+      [long],
+    ],
+  ]) {
+    test(`closing stdin ends a server that ${server}`, async (t) => {
+      const wrap = wrapping(t, shell(script));
+      wrap.send(...lines);
+      assert.deepEqual(await wrap.end(), [null, "SIGTERM"]);
+    });
+  }
+
+  test("a server that pauses its reading loses nothing", async (t) => {
+    const wrap = wrapping(t, shell("sleep 3; cat"));
+    const lines = Array.from({ length: 3000 }, (_, number) => `${number} ${"x".repeat(1000)}`);
+    wrap.send(...lines);
+    assert.deepEqual([await wrap.end(), wrap.lines], [[0, null], lines]);
+  });
+
+  test("a held tool list gets the hint, also after the client has given up on it", async (t) => {
+    const journal = join(World.stopped(t).folder("bridge", { "journal.hold": "" }), "journal");
+    const wrap = wrapping(t, [...SLOPPY_SERVER, journal]);
+    wrap.send(initialize(1), request(2, "tools/list"), cancel(2));
+    await eventually(() => assert.match(wrap.stderr, /has not answered tools\/list.*approval/));
   });
 
   test("only a stalled handshake gets the hint", async (t) => {

@@ -1,8 +1,11 @@
 // An MCP server with the faults of Xcode's bridge: it declares `outputSchema`, sends no `structuredContent`,
 // and ignores a request whose id is a string. A call's arguments say what it answers, and when.
+// With a file as its argument it notes there all that it hears, and holds tool lists while `FILE.hold` exists.
 
+import { appendFileSync, closeSync, existsSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 
+const journal = process.argv[2];
 const inputSchema = { type: "object" };
 const outputSchema = { type: "object", properties: { built: { type: "boolean" } } };
 const tools = [
@@ -10,23 +13,51 @@ const tools = [
   { name: "plain", inputSchema },
 ];
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+const note = (entry) =>
+  journal && appendFileSync(journal, `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
+let isInitialized = false;
 
+function listTools(id) {
+  if (existsSync(`${journal}.hold`)) setTimeout(listTools, 50, id).unref();
+  else send({ id, result: { tools } });
+}
+
+function callTool(id, params) {
+  const { delayMs, never, error, progress, say, latin1, stderr, closeStdout, bytes, ...given } =
+    params.arguments ?? {};
+  if (progress) {
+    const { progressToken } = params._meta;
+    send({ method: "notifications/progress", params: { progressToken, progress: 1, message: progress } });
+  }
+  if (say) send(say);
+  if (stderr) console.error(stderr);
+  if (latin1) return writeSync(1, Buffer.from(`{"result":{"text":"${latin1}"},"id":${id}}\n`, "latin1"));
+  if (closeStdout) return closeSync(1);
+  const text = bytes ? "x".repeat(bytes) : '{\n  "built": true\n}';
+  const result = { content: [{ type: "text", text }], ...given };
+  if (!never) setTimeout(send, delayMs, error ? { id, error } : { id, result });
+}
+
+note({ method: "started" });
 createInterface(process.stdin).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
+  const message = JSON.parse(line);
+  const { id, method, params } = message;
+  note(message);
   if (method === "notifications/cancelled")
-    send({ method: "notifications/message", params: { data: params } });
+    send({ method: "notifications/message", params: { level: "info", data: params } });
   if (!Number.isInteger(id)) return;
-  if (method === "initialize") {
+  if (method === "initialize" && (isInitialized || !params.clientInfo)) {
+    send({ id, error: { code: -32600, message: "Cannot initialize" } });
+  } else if (method === "initialize") {
+    isInitialized = true;
     const serverInfo = { name: "sloppy", version: "1" };
     send({
       id,
       result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo },
     });
   } else if (method === "tools/list") {
-    send({ id, result: { tools } });
+    listTools(id);
   } else if (method === "tools/call") {
-    const { delayMs, never, error, ...given } = params.arguments ?? {};
-    const result = { content: [{ type: "text", text: '{\n  "built": true\n}' }], ...given };
-    if (!never) setTimeout(send, delayMs, error ? { id, error } : { id, result });
+    callTool(id, params);
   }
 });

@@ -32,6 +32,11 @@ impl<'a> Json<'a> {
         self.start..self.end
     }
 
+    /// Its line, with `text` in its place.
+    pub fn replaced_by(self, text: &str) -> Vec<u8> {
+        [&self.line[..self.start], text, &self.line[self.end..]].concat().into()
+    }
+
     pub fn is_object(self) -> bool {
         self.text().starts_with('{')
     }
@@ -69,13 +74,21 @@ impl<'a> Json<'a> {
         self.scanner().items(|scanner| scanner.value().inspect(|item| each(*item)));
     }
 
-    /// The places to cut so that this object has no `name`, and no comma too many.
-    fn places_of_member(self, name: &str) -> Vec<Range<usize>> {
+    pub fn for_each_member(self, mut each: impl FnMut(&str, Self)) {
+        self.scanner().members(|key, scanner| {
+            let value = scanner.value()?;
+            each(&key.string()?, value);
+            Some(value)
+        });
+    }
+
+    /// The places to cut so that this object has none of `names`, and no comma too many.
+    fn places_of_members(self, names: &[&str]) -> Vec<Range<usize>> {
         let mut places: Vec<Range<usize>> = Vec::new();
         let (mut last_end, mut has_kept) = (self.start + 1, false);
         self.scanner().members(|key, scanner| {
             let value = scanner.value()?;
-            if key.string()? == name {
+            if names.contains(&&*key.string()?) {
                 places.push(last_end..value.end);
             } else if !std::mem::replace(&mut has_kept, true)
                 && let Some(cut) = places.last_mut()
@@ -177,8 +190,8 @@ impl<'a> Splices<'a> {
         self.0.push((value.place(), text.into()));
     }
 
-    pub fn remove_member(&mut self, object: Json<'_>, name: &str) {
-        self.0.extend(object.places_of_member(name).into_iter().map(|place| (place, Cow::default())));
+    pub fn remove_members(&mut self, object: Json<'_>, names: &[&str]) {
+        self.0.extend(object.places_of_members(names).into_iter().map(|place| (place, Cow::default())));
     }
 
     /// Puts `text` before the closing brace, and after what was put there earlier.
@@ -196,6 +209,13 @@ impl<'a> Splices<'a> {
         }
         to.write_all(&line[written..])
     }
+
+    pub fn apply(self, line: &[u8]) -> Vec<u8> {
+        let mut changed = Vec::with_capacity(line.len());
+        // Writing to memory cannot fail.
+        let _ = self.write(line, &mut changed);
+        changed
+    }
 }
 
 #[cfg(test)]
@@ -209,12 +229,12 @@ mod tests {
             (r#"{"x":1, "a":2}"#, r#"{"a":2}"#),
             (r#"{"a":2 , "x":[1], "b":3}"#, r#"{"a":2, "b":3}"#),
             (r#"{"x":1,"\u0078":2,"a":{"x":3},"x":4}"#, r#"{"a":{"x":3}}"#),
+            (r#"{"y":1,"x":2,"a":3,"x":4,"y":5}"#, r#"{"a":3}"#),
             (r#"["x"]"#, r#"["x"]"#),
         ] {
-            let (mut splices, mut written) = (Splices::default(), Vec::new());
-            splices.remove_member(Json::parse(before).unwrap(), "x");
-            splices.write(before.as_bytes(), &mut written).unwrap();
-            assert_eq!(String::from_utf8(written).unwrap(), after);
+            let mut splices = Splices::default();
+            splices.remove_members(Json::parse(before).unwrap(), &["x", "y"]);
+            assert_eq!(String::from_utf8(splices.apply(before.as_bytes())).unwrap(), after);
         }
     }
 }

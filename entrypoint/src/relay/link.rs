@@ -1,6 +1,7 @@
 //! One connection to a broker.
 
-use std::io::{self, Write};
+use std::cell::Cell;
+use std::io::{self, ErrorKind, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::mpsc::Sender;
@@ -16,6 +17,8 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Link {
     /// Tells its events from the late ones of an earlier connection.
     pub number: u64,
+    /// The relay has closed it, because the broker took nothing.
+    pub has_timed_out: Cell<bool>,
     stream: UnixStream,
 }
 
@@ -30,12 +33,13 @@ impl Link {
             }
             events.send(Event::BrokerClosed(number))
         });
-        Ok(Self { number, stream })
+        Ok(Self { number, has_timed_out: Cell::new(false), stream })
     }
 
     /// A failure shows as [`Event::BrokerClosed`].
     pub fn send(&self, bytes: &[u8]) {
-        if (&self.stream).write_all(bytes).is_err() {
+        if let Err(error) = (&self.stream).write_all(bytes) {
+            self.has_timed_out.update(|earlier| earlier || error.kind() == ErrorKind::WouldBlock);
             let _ = self.stream.shutdown(Shutdown::Both);
         }
     }

@@ -1,5 +1,6 @@
 //! Passes MCP between the agent and whichever broker runs, and outlives each of them.
 
+mod agent_input;
 mod launcher;
 mod link;
 mod offline;
@@ -8,19 +9,20 @@ mod session;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::sync::mpsc::{self, Sender, SyncSender};
+use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
+use agent_input::Places;
 use launcher::Launcher;
 use link::Link;
-use redline_ipc::{Directions, Home};
+use redline_ipc::{Directions, Home, TOO_MANY_AGENTS};
 use session::{Heard, Request, Session};
 
 use crate::Failure;
+use crate::client_lines::{ClientLine, id_in_use};
 use crate::launch::RELAUNCH_DELAY;
-use crate::lines::{Lines, Piece, unbuffered_stdout};
 use crate::message::CALL;
+use crate::stdio::unbuffered_stdout;
 
 /// How long a call waits for a broker.
 const CALL_PATIENCE: Duration = Duration::from_secs(5);
@@ -34,14 +36,11 @@ const FIRST_PROBE: Duration = Duration::from_secs(1);
 const LATER_PROBES: Duration = Duration::from_secs(30);
 /// How long the last answers may take once the agent has closed stdin.
 const LAST_ANSWERS: Duration = Duration::from_millis(700);
-const LAST_MOMENT: Duration = Duration::from_millis(900);
-/// More wait in the agent's pipe, so that one which reads no answers cannot pile them up.
-/// Watches do not count: they may last minutes, and their cancellations must get through.
-const MAX_IN_HAND: usize = 256;
+/// A dying broker's socket still takes connections for an instant, and that is no second crash.
+const AFTER_CRASH: Duration = Duration::from_millis(50);
 
 enum Event {
-    FromAgent(Vec<u8>),
-    LineTooLong,
+    FromAgent(ClientLine),
     AgentClosed,
     FromBroker(u64, Vec<u8>),
     BrokerClosed(u64),
@@ -60,6 +59,7 @@ struct Relay {
     /// Since when no broker has answered. A connection alone proves nothing: it may lead to a frozen one.
     silent_since: Option<Instant>,
     next_probe: Option<Instant>,
+    is_turned_away: bool,
     ends_at: Option<Instant>,
 }
 
@@ -78,17 +78,17 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
         next_dial: now,
         silent_since: Some(now),
         next_probe: None,
+        is_turned_away: false,
         ends_at: None,
     };
     relay.launcher.ask(now);
-    let (take_place, places) = mpsc::sync_channel(MAX_IN_HAND);
-    thread::spawn(move || read_agent(&events, &take_place));
-    let mut in_hand = 0;
+    let mut places = Places::read_agent(events);
     while relay.keep_up().is_ok() && !relay.is_done() {
-        let unanswered = relay.session.open().len() - relay.session.watches();
-        in_hand -= places.try_iter().take(in_hand - unanswered).count();
+        places.free_all_but(relay.session.open().len() - relay.session.watches());
         let event = inbox.recv_timeout(relay.time_to_next_step());
-        in_hand += usize::from(matches!(event, Ok(Event::FromAgent(_) | Event::LineTooLong)));
+        if matches!(event, Ok(Event::FromAgent(_))) {
+            places.note_line();
+        }
         if event.is_ok_and(|event| relay.handle(event).is_err()) {
             break;
         }
@@ -96,44 +96,30 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn read_agent(events: &Sender<Event>, take_place: &SyncSender<()>) {
-    let mut lines = Lines::new(io::stdin().lock());
-    while let Some(piece) = lines.next() {
-        let event = match piece {
-            Piece::Line(line) => {
-                let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-                Event::FromAgent([line.trim_ascii_end(), b"\n"].concat())
-            }
-            Piece::Part([.., b'\n']) => Event::LineTooLong,
-            Piece::Part(_) => continue,
-        };
-        let _ = take_place.send(());
-        let _ = events.send(event);
-    }
-    let _ = events.send(Event::AgentClosed);
-    // The relay may be stuck in a write that nobody reads.
-    thread::sleep(LAST_MOMENT);
-    process::exit(0);
-}
-
 impl Relay {
     /// It fails when the agent no longer reads.
     fn handle(&mut self, event: Event) -> io::Result<()> {
         let is_current = |number| self.link.as_ref().is_some_and(|link| link.number == number);
         match event {
-            Event::FromAgent(line) => self.forward(line)?,
-            Event::LineTooLong => self.refuse(&offline::too_long())?,
+            Event::FromAgent(ClientLine::Message(line)) => self.forward(line)?,
+            Event::FromAgent(ClientLine::Refused(answer)) => self.refuse(&answer)?,
             Event::AgentClosed => {
                 self.ends_at = Some(Instant::now() + LAST_ANSWERS);
                 self.link.iter().for_each(Link::finish);
             }
+            Event::FromBroker(number, line) if is_current(number) && line == TOO_MANY_AGENTS.as_bytes() => {
+                self.launcher.broker_answered();
+                (self.link, self.is_turned_away) = (None, true);
+                self.silent_since.get_or_insert(Instant::now());
+                self.next_dial = Instant::now() + IDLE_REDIAL;
+            }
             Event::FromBroker(number, line) if is_current(number) => {
-                self.silent_since = None;
+                (self.silent_since, self.is_turned_away) = (None, false);
                 self.launcher.broker_answered();
                 self.session.broker_answered();
                 self.session.tell_agent(&line, &mut self.agent)?;
             }
-            Event::BrokerClosed(number) if is_current(number) => self.lose_link(),
+            Event::BrokerClosed(number) if is_current(number) => self.broker_closed()?,
             Event::FromBroker(..) | Event::BrokerClosed(_) => {}
             Event::LaunchEnded(failure) => {
                 self.launcher.ended(failure);
@@ -155,6 +141,7 @@ impl Relay {
     fn forward(&mut self, line: Vec<u8>) -> io::Result<()> {
         match (self.session.hear_agent(line), &self.link) {
             (Heard::OneWatchTooMany(watch), _) => self.refuse(&offline::too_many_watches(&watch))?,
+            (Heard::IdInUse(request), _) => self.refuse(&id_in_use(&request.written_id))?,
             (Heard::Request(request), Some(link)) => {
                 link.send(&request.line);
                 let late = request.answer_due + FIRST_PROBE;
@@ -170,6 +157,22 @@ impl Relay {
             (Heard::Other(_), None) | (Heard::Stale, _) => {}
         }
         Ok(())
+    }
+
+    fn broker_closed(&mut self) -> io::Result<()> {
+        let is_frozen = self.link.as_ref().is_some_and(|link| link.has_timed_out.get());
+        self.is_turned_away = false;
+        // One that is stopped on purpose takes its socket away first.
+        if !is_frozen && self.ends_at.is_none() && self.home.socket().exists() {
+            self.session.broker_crashed();
+            self.next_dial = Instant::now() + AFTER_CRASH;
+        }
+        self.lose_link();
+        let refusal = |request: &Request| match request.is_blamed_for_crash() {
+            true => offline::refusal(request, offline::CRASHED),
+            false => None,
+        };
+        self.session.refuse(refusal, &mut self.agent).map(drop)
     }
 
     fn lose_link(&mut self) {
@@ -217,6 +220,7 @@ impl Relay {
         self.next_dial = Instant::now() + if is_urgent { QUICK_REDIAL } else { IDLE_REDIAL };
         // Whatever the fault, a launch either mends it or names it.
         let Ok(stream) = redline_ipc::connect(&self.home, &self.session.greeting()) else {
+            self.is_turned_away = false;
             return self.launcher.launch_if_due(&self.home, &self.events);
         };
         self.links_made += 1;
@@ -243,6 +247,7 @@ impl Relay {
         let has_waited =
             |request: &Request| is_over || now >= request.arrived.max(silent_since) + CALL_PATIENCE;
         let sentence = match self.link {
+            _ if self.is_turned_away => offline::NO_ROOM.to_owned(),
             Some(_) => offline::NOT_ANSWERING.to_owned(),
             None => offline::not_running(self.launcher.failure.as_deref()),
         };

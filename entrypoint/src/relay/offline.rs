@@ -4,12 +4,7 @@ use redline_ipc::Directions;
 use serde_json::{Value, json};
 
 use super::session::{MAX_WATCHES, Request};
-use crate::lines::MAX_LINE_MIB;
-use crate::message::{CALL, INITIALIZE, Message};
-
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INTERNAL_ERROR: i32 = -32603;
+use crate::message::{CALL, INITIALIZE, INTERNAL_ERROR, METHOD_NOT_FOUND, Message, error_line, result_line};
 
 /// The answer that any broker would give, if there is such a one.
 pub fn known_answer(request: &Request, directions: Option<&Directions>) -> Option<String> {
@@ -50,10 +45,11 @@ pub fn not_running(cause: Option<&str>) -> String {
 pub const NOT_ANSWERING: &str = "Redline is running but does not answer. Ask the user to quit it, and to open \
     the Redline app or run `redline serve`. Then call again.";
 
-pub fn too_long() -> String {
-    let message = format!("A message is over {MAX_LINE_MIB} MiB. Send a shorter one.");
-    format!("{}\n", json!({ "jsonrpc": "2.0", "error": { "code": INVALID_REQUEST, "message": message } }))
-}
+pub const CRASHED: &str = "Redline crashed while it had this request, so it was not sent again. Call again, \
+    with less in the arguments if they were long. If that fails too, ask the user to run `redline doctor`.";
+
+pub const NO_ROOM: &str = "Redline has no file handles left for one more agent. Ask the user to close some \
+    agents, or to start Redline with a higher `ulimit -n`. Then call again.";
 
 pub fn too_many_watches(watch: &Request) -> String {
     let sentence = format!("{MAX_WATCHES} watches are open already. Cancel them: one at a time is enough.");
@@ -61,17 +57,14 @@ pub fn too_many_watches(watch: &Request) -> String {
 }
 
 fn answer(request: &Request, outcome: Result<Value, (i32, &str)>) -> Option<String> {
-    let message = Message::parse(&request.line)?;
-    let (key, value) = match outcome {
-        Ok(mut result) => {
-            if is_stateless(&message) {
-                result["resultType"] = json!("complete");
-            }
-            ("result", result)
-        }
-        Err((code, text)) => ("error", json!({ "code": code, "message": text })),
+    let mut result = match outcome {
+        Ok(result) => result,
+        Err((code, sentence)) => return Some(error_line(Some(&request.written_id), code, sentence)),
     };
-    Some(format!("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{key}\":{value}}}\n", message.id?.text()))
+    if is_stateless(&Message::parse(&request.line)?) {
+        result["resultType"] = json!("complete");
+    }
+    Some(result_line(&request.written_id, &result.to_string()))
 }
 
 fn is_stateless(request: &Message<'_>) -> bool {

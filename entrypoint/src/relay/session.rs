@@ -7,27 +7,42 @@ use std::time::{Duration, Instant};
 
 use redline_ipc::{AgentGreeting, Greeting, REFUSED_BY_ENTRYPOINT};
 
-use crate::json::Splices;
-use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
+use crate::json::{Json, Splices};
+use crate::message::{CALL, CANCELLED, INITIALIZE, INITIALIZED, Id, Message, OWN_ID, cancellation_line};
 
-/// The id of the relay's own requests. No client uses it, so their answers go to nobody.
-const OWN_ID: &str = "\"redline-mcp:own\"";
-const INITIALIZED: &str = "notifications/initialized";
 const WATCH: &str = "watch_edits";
 /// This keeps the greeting within what a broker reads.
 pub const MAX_WATCHES: usize = 1000;
 /// The same. Only the earliest can have reached a broker that still worked.
 const MAX_REFUSED: usize = 256;
 const LONGEST_WATCH_SECONDS: f64 = 600.0;
+/// A longer request may well be what a broker died of.
+const LONG_REQUEST_BYTES: usize = 16 * 1024;
+/// A short one is a suspect once it has been open at two crashes.
+const MAX_CRASHES: usize = 2;
+/// A watch is open at every crash, whatever the cause.
+const MAX_CRASHES_IN_WATCH: usize = 10;
 
 pub struct Request {
     id: Id,
+    /// As the agent wrote it.
+    pub written_id: String,
     pub method: String,
     is_watch: bool,
     pub line: Vec<u8>,
     pub arrived: Instant,
     /// When a watch's own timeout ends; for any other request, at once.
     pub answer_due: Instant,
+    /// How many brokers have died with it.
+    crashes: usize,
+}
+
+impl Request {
+    /// Whether the next broker must be spared it.
+    pub fn is_blamed_for_crash(&self) -> bool {
+        let limit = if self.is_watch { MAX_CRASHES_IN_WATCH } else { MAX_CRASHES };
+        self.crashes >= limit || (self.crashes > 0 && self.line.len() > LONG_REQUEST_BYTES)
+    }
 }
 
 pub struct Session {
@@ -47,6 +62,7 @@ pub struct Session {
 pub enum Heard<'a> {
     Request(&'a Request),
     OneWatchTooMany(Request),
+    IdInUse(Request),
     Other(Vec<u8>),
     /// It answers a broker that has gone.
     Stale,
@@ -97,7 +113,9 @@ impl Session {
         for request in &self.open {
             let Some(answer) = refusal(request) else { continue };
             answers.push(answer);
-            cancellations.extend(cancellation(request));
+            let sent_id = Message::parse(&request.line).and_then(|message| message.id);
+            let sent_id = sent_id.map_or("null", Json::text);
+            cancellations.extend(cancellation_line(sent_id, REFUSED_BY_ENTRYPOINT).bytes());
             if self.refused.len() < MAX_REFUSED {
                 self.refused.push((request.id.clone(), request.arrived));
             }
@@ -106,6 +124,10 @@ impl Session {
             self.tell_agent(answer.as_bytes(), agent)?;
         }
         Ok(cancellations)
+    }
+
+    pub fn broker_crashed(&mut self) {
+        self.open.iter_mut().for_each(|request| request.crashes += 1);
     }
 
     /// It has read the greeting, which names what was refused.
@@ -132,7 +154,13 @@ impl Session {
                 let answer_due = arrived + own_timeout(&message).unwrap_or_default();
                 let tool = message.param("name").and_then(|name| name.string());
                 let is_watch = method == CALL && tool.as_deref() == Some(WATCH);
-                let request = Request { id, method, is_watch, line, arrived, answer_due };
+                let written_id = message.id.map(Json::text).unwrap_or_default().to_owned();
+                let line = message.id.and_then(with_plain_integer).unwrap_or(line);
+                let request =
+                    Request { id, written_id, method, is_watch, line, arrived, answer_due, crashes: 0 };
+                if self.open.iter().any(|open| open.id == request.id) {
+                    return Heard::IdInUse(request);
+                }
                 return match is_watch && self.watches() == MAX_WATCHES {
                     true => Heard::OneWatchTooMany(request),
                     false => Heard::Request(self.open.push_back_mut(request)),
@@ -140,22 +168,26 @@ impl Session {
             }
             (Some(INITIALIZED), None) => self.initialized.clone_from(&line),
             (Some(CANCELLED), None) => {
-                let cancelled = message.param("requestId").and_then(Id::of);
+                let written_id = message.param("requestId");
+                let cancelled = written_id.and_then(Id::of);
                 self.open.retain(|request| Some(&request.id) != cancelled.as_ref());
+                return Heard::Other(written_id.and_then(with_plain_integer).unwrap_or(line));
             }
             (None, Some(id)) => match self.asked.iter().position(|asked| *asked == id) {
                 Some(place) => drop(self.asked.remove(place)),
                 None => return Heard::Stale,
             },
-            _ => {}
+            (None, None) => return Heard::Stale,
+            (Some(_), None) => {}
         }
         Heard::Other(line)
     }
 
     /// Passes a line on, unless it is an answer that the agent does not wait for.
     pub fn tell_agent(&mut self, line: &[u8], agent: &mut impl Write) -> io::Result<()> {
+        let mut splices = Splices::default();
         if let Some(message) = Message::parse(line)
-            && let Some(id) = message.id()
+            && let Some((id, written_id)) = message.id().zip(message.id)
         {
             if message.method.is_some() {
                 self.asked.push(id);
@@ -163,31 +195,25 @@ impl Session {
                 let place = self.open.iter().position(|request| request.id == id);
                 let Some(request) = place.and_then(|place| self.open.remove(place)) else { return Ok(()) };
                 if request.method == INITIALIZE && message.result.is_some() {
-                    self.keep_handshake(&request.line)?;
+                    let own = Message::parse(&request.line).and_then(|message| message.id);
+                    self.handshake = own.map(|id| id.replaced_by(OWN_ID)).unwrap_or_default();
                 }
+                splices.replace(written_id, request.written_id);
             }
         }
-        agent.write_all(line)?;
+        splices.write(line, agent)?;
         agent.flush()
-    }
-
-    fn keep_handshake(&mut self, line: &[u8]) -> io::Result<()> {
-        let mut splices = Splices::default();
-        if let Some(id) = Message::parse(line).and_then(|message| message.id) {
-            splices.replace(id, OWN_ID);
-        }
-        self.handshake.clear();
-        splices.write(line, &mut self.handshake)
     }
 }
 
-fn cancellation(request: &Request) -> Vec<u8> {
-    let id = Message::parse(&request.line).and_then(|message| message.id).map_or("null", |id| id.text());
-    let params = format!("{{\"requestId\":{id},\"reason\":\"{REFUSED_BY_ENTRYPOINT}\"}}");
-    format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{CANCELLED}\",\"params\":{params}}}\n").into()
+/// The line with `7` for an id such as `7.0`, which a broker cannot read.
+fn with_plain_integer(id: Json<'_>) -> Option<Vec<u8>> {
+    let Id::Integer(number) = Id::of(id)? else { return None };
+    Some(id.replaced_by(&number.to_string()))
 }
 
 fn own_timeout(request: &Message<'_>) -> Option<Duration> {
-    let seconds: f64 = request.param("arguments")?.get("timeoutSeconds")?.text().parse().ok()?;
+    let given = request.param("arguments")?.get("timeoutSeconds")?;
+    let seconds: f64 = given.text().trim_matches('"').parse().ok()?;
     Duration::try_from_secs_f64(seconds.min(LONGEST_WATCH_SECONDS)).ok()
 }

@@ -13,7 +13,7 @@ use redline_ipc::{CallRecord, Greeting, Home};
 const MAX_WAITING: usize = 10_000;
 /// Gathers a burst into one write, so that no call has to wake the thread.
 const PAUSE: Duration = Duration::from_millis(1);
-const FLUSH_PATIENCE: Duration = Duration::from_millis(500);
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Recorder {
     /// Boxed, because the queue takes all its room at the start.
@@ -37,7 +37,7 @@ impl Recorder {
 
     pub fn flush(self) {
         drop(self.queue);
-        let _ = self.ended.recv_timeout(FLUSH_PATIENCE);
+        let _ = self.ended.recv_timeout(FLUSH_TIMEOUT);
     }
 }
 

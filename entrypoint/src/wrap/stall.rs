@@ -1,36 +1,67 @@
-//! The hint for a handshake that gets no answer.
+//! The hint for a server that holds the handshake or its tool list, as Xcode does until the user approves.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use crate::message::Id;
+use crate::message::{INITIALIZE, LIST_TOOLS};
 use crate::warn;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Dropping it takes the hint back.
-pub struct Stall {
-    pub id: Id,
-    _alive: Sender<()>,
+/// The requests that a client makes before it can use a server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opening {
+    Handshake,
+    ToolList,
 }
 
-impl Stall {
-    pub fn watch(id: Id, server: &str, is_sent_as_string: bool) -> Self {
+impl Opening {
+    pub fn of(method: &str) -> Option<Self> {
+        match method {
+            INITIALIZE | "server/discover" => Some(Self::Handshake),
+            LIST_TOOLS => Some(Self::ToolList),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Stalls {
+    /// Dropping a sender takes its hint back.
+    unanswered: Vec<(Opening, Sender<()>)>,
+    is_hint_shown: Arc<AtomicBool>,
+}
+
+impl Stalls {
+    /// A client that gives up and asks again does not restart the wait.
+    pub fn watch(&mut self, opening: Opening, server: &str, is_id_a_string: bool) {
+        if self.unanswered.iter().any(|(earlier, _)| *earlier == opening) {
+            return;
+        }
         let mut hint = format!(
-            "{server} has not answered the handshake in {} s. If it is Xcode, it may be waiting for your approval: \
+            "{server} has not answered {} in {} s. If it is Xcode, it may be waiting for your approval: \
              open a project, and allow the connection there.",
-            PATIENCE.as_secs()
+            if opening == Opening::Handshake { "the handshake" } else { LIST_TOOLS },
+            STALL_TIMEOUT.as_secs()
         );
-        if is_sent_as_string {
+        if is_id_a_string {
             hint += " This client sends string ids, which Xcode cannot read; try `wrap --integer-ids`.";
         }
-        let (alive, dropped) = mpsc::channel();
+        let ((alive, dropped), is_shown) = (mpsc::channel(), Arc::clone(&self.is_hint_shown));
         thread::spawn(move || {
-            if dropped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            let is_late = dropped.recv_timeout(STALL_TIMEOUT) == Err(RecvTimeoutError::Timeout);
+            if is_late && !is_shown.swap(true, Ordering::Relaxed) {
                 warn(hint);
             }
         });
-        Self { id, _alive: alive }
+        self.unanswered.push((opening, alive));
+    }
+
+    pub fn answered(&mut self, opening: Opening) {
+        self.unanswered.retain(|(earlier, _)| *earlier != opening);
+        self.is_hint_shown.store(false, Ordering::Relaxed);
     }
 }

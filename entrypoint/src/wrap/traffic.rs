@@ -1,24 +1,29 @@
 //! Follows the conversation, to know which tool an answer is from and how long it took.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
+use std::sync::Mutex;
 use std::time::Instant;
 
-use redline_ipc::{CallRecord, Ending};
+use redline_ipc::{CallRecord, Ending, Home};
 
-use super::Options;
 use super::ids::IntegerIds;
+use super::lock::lock;
+use super::options::Options;
 use super::recorder::Recorder;
-use super::stall::Stall;
+use super::stall::{Opening, Stalls};
+use super::{repair, schemas};
 use crate::json::{Json, Splices};
-use crate::message::{CALL, CANCELLED, INITIALIZE, Id, Message};
+use crate::message::{CALL, CANCELLED, Id, Message};
 
 /// A server that leaves this many unanswered will not answer them.
-const MAX_OPEN: usize = 16_384;
+pub const MAX_OPEN: usize = 16_384;
 const MAX_NAME_BYTES: usize = 512;
 
 struct Request {
     /// `None` unless it is a call.
     tool: Option<String>,
+    opening: Option<Opening>,
     sent: Instant,
 }
 
@@ -28,30 +33,47 @@ pub struct Traffic {
     is_named: bool,
     client: Option<String>,
     drops_output_schema: bool,
+    repairs_schemas: bool,
+    passes_string_ids: bool,
     tools_with_schema: HashSet<String>,
     open: HashMap<Id, Request>,
     integer_ids: Option<IntegerIds>,
-    stall: Option<Stall>,
+    stalls: Stalls,
     recorder: Option<Recorder>,
 }
 
+/// Writes a server's line with its repairs.
+pub fn pass_answer(
+    line: &[u8],
+    message: &Message<'_>,
+    traffic: &Mutex<Traffic>,
+    client: &mut impl Write,
+) -> io::Result<()> {
+    let mut splices = Splices::default();
+    let has_output_schema = lock(traffic).hear_server(message, &mut splices);
+    repair::add_structured_content(message, has_output_schema, &mut splices);
+    splices.write(line, client)
+}
+
 impl Traffic {
-    pub fn new(options: &Options, program_name: String, recorder: Option<Recorder>) -> Self {
+    pub fn new(options: &Options) -> Self {
         Self {
-            server: options.name.clone().unwrap_or(program_name),
+            server: options.first_name(),
             is_named: options.name.is_some(),
             client: None,
             drops_output_schema: options.drop_output_schema,
+            repairs_schemas: options.repair_schemas,
+            passes_string_ids: !options.integer_ids && !options.is_shared,
             tools_with_schema: HashSet::new(),
             open: HashMap::new(),
-            integer_ids: options.integer_ids.then(IntegerIds::default),
-            stall: None,
-            recorder,
+            integer_ids: (options.integer_ids && !options.is_shared).then(IntegerIds::default),
+            stalls: Stalls::default(),
+            recorder: Home::from_env().ok().map(Recorder::start),
         }
     }
 
-    pub fn owes_answers(&self) -> bool {
-        !self.open.is_empty()
+    pub fn open_requests(&self) -> usize {
+        self.open.len()
     }
 
     pub fn hear_client(&mut self, message: &Message<'_>, splices: &mut Splices<'_>) -> Option<()> {
@@ -66,9 +88,9 @@ impl Traffic {
         if let Some(ids) = &mut self.integer_ids {
             ids.lend(&id, message.id?, |number| self.open.contains_key(number), splices);
         }
-        if [INITIALIZE, "server/discover"].contains(&method) {
-            let is_sent_as_string = matches!(id, Id::Text(_)) && self.integer_ids.is_none();
-            self.stall = Some(Stall::watch(id.clone(), &self.server, is_sent_as_string));
+        let opening = Opening::of(method);
+        if let Some(opening) = opening {
+            self.stalls.watch(opening, &self.server, matches!(id, Id::Text(_)) && self.passes_string_ids);
         }
         self.client = self.client.take().or_else(|| message.client_name().as_deref().map(clipped));
         if self.open.len() >= MAX_OPEN {
@@ -76,12 +98,12 @@ impl Traffic {
         }
         let tool =
             (method == CALL).then(|| message.param("name")?.string().as_deref().map(clipped)).flatten();
-        self.open.insert(id, Request { tool, sent: Instant::now() });
+        self.open.insert(id, Request { tool, opening, sent: Instant::now() });
         Some(())
     }
 
     /// Returns whether the message answers a call of a tool whose `outputSchema` the client has seen.
-    pub fn hear_server(&mut self, message: &Message<'_>, splices: &mut Splices<'_>) -> bool {
+    fn hear_server(&mut self, message: &Message<'_>, splices: &mut Splices<'_>) -> bool {
         if let Some(tools) = message.in_result.tools.filter(|_| message.in_result.content.is_none()) {
             tools.for_each_item(|tool| self.note_tool(tool, splices));
         }
@@ -104,22 +126,27 @@ impl Traffic {
         if let Some(ids) = &mut self.integer_ids {
             id = ids.restore(id, message.id?, splices);
         }
-        if self.stall.take_if(|stall| stall.id == id).is_some() {
-            self.note_server(message);
+        let request = self.open.remove(&id)?;
+        if let Some(opening) = request.opening {
+            self.stalls.answered(opening);
         }
-        self.open.remove(&id)
-    }
-
-    fn note_server(&mut self, handshake: &Message<'_>) -> Option<()> {
-        let parts = &handshake.in_result;
-        let info = parts.server_info.or_else(|| parts.meta?.get("io.modelcontextprotocol/serverInfo"))?;
-        self.server = clipped(&info.get("name")?.string().filter(|_| !self.is_named)?);
-        Some(())
+        if request.opening == Some(Opening::Handshake)
+            && let Some(name) = message.server_name().filter(|_| !self.is_named)
+        {
+            self.server = clipped(&name);
+        }
+        Some(request)
     }
 
     fn note_tool(&mut self, tool: Json<'_>, splices: &mut Splices<'_>) {
+        if self.repairs_schemas {
+            let output_schema = tool.get("outputSchema").filter(|_| !self.drops_output_schema);
+            for schema in [tool.get("inputSchema"), output_schema].into_iter().flatten() {
+                schemas::repair(schema, splices);
+            }
+        }
         if self.drops_output_schema {
-            return splices.remove_member(tool, "outputSchema");
+            return splices.remove_members(tool, &["outputSchema"]);
         }
         let Some(name) = tool.get("name").and_then(Json::string).as_deref().map(clipped) else { return };
         match tool.get("outputSchema").is_some_and(Json::is_object) {
@@ -137,6 +164,6 @@ impl Traffic {
     }
 }
 
-fn clipped(name: &str) -> String {
+pub fn clipped(name: &str) -> String {
     name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
 }

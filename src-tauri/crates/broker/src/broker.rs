@@ -20,6 +20,7 @@ use crate::{Caller, Calls, Clock, Event, Result, Time};
 
 /// A subscriber that falls further behind than this is told so, and reloads.
 const EVENT_BACKLOG: usize = 256;
+pub const MAX_PAGES: usize = 256;
 
 pub struct Files {
     pub store: PathBuf,
@@ -36,6 +37,8 @@ pub struct Options {
     pub user_home: PathBuf,
     pub clock: Clock,
     pub max_open_per_project: u32,
+    /// One more disconnects the page that has been idle longest.
+    pub max_pages: usize,
     pub takes_pictures: Setting,
 }
 
@@ -46,6 +49,7 @@ impl Options {
             user_home,
             clock: Arc::new(Time::now),
             max_open_per_project: 50_000,
+            max_pages: MAX_PAGES,
             takes_pictures: Arc::new(|| true),
         }
     }
@@ -70,7 +74,7 @@ struct Parts {
 
 impl Broker {
     pub fn open(options: Options) -> Result<Self> {
-        let Options { files, user_home, clock, max_open_per_project, takes_pictures } = options;
+        let Options { files, user_home, clock, max_open_per_project, max_pages, takes_pictures } = options;
         let user_home = user_home.canonicalize().unwrap_or(user_home);
         let events = broadcast::Sender::new(EVENT_BACKLOG);
         let crash_marks = CrashMarks::new(&files.crash_marks);
@@ -91,7 +95,7 @@ impl Broker {
         // Each part uses only those above it.
         let (agents, listeners) = (Agents::new(events.clone()), Listeners::new(events.clone()));
         let agent_status = AgentStatus::new(&context, &agents, &listeners);
-        let verifier = Verifier::new(&context, takes_pictures);
+        let verifier = Verifier::new(&context, takes_pictures, max_pages);
         let baselines = Baselines::new(&context, &verifier, crash_marks.clone());
         let origins = Origins::new(&context, allowed);
         let projects = Projects::new(&context, &agents, &baselines, token_key);

@@ -1,3 +1,5 @@
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -86,9 +88,17 @@ pub(crate) fn fault_of(error: &rusqlite::Error) -> Option<(&'static str, &'stati
         DiskFull => ("its disk is full", "Free some space"),
         DatabaseBusy | DatabaseLocked => ("another program has locked it", "Close that program"),
         DatabaseCorrupt | NotADatabase => ("it is damaged", "Run `redline doctor` and follow its advice"),
+        CannotOpen | SystemIoFailure if is_out_of_file_handles() => {
+            ("Redline has too many files open", "Close some pages or agents, or raise its `ulimit -n`")
+        }
         ReadOnly | CannotOpen | PermissionDenied | SystemIoFailure => {
             ("its disk is read-only, full or failing", "Check that Redline's home folder can be written")
         }
         _ => return None,
     })
+}
+
+/// SQLite does not say why it could not open a file. It needs three, and has closed those that it got.
+fn is_out_of_file_handles() -> bool {
+    (0..3).map(|_| File::open("/dev/null")).collect::<io::Result<Vec<_>>>().is_err()
 }

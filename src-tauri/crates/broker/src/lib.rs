@@ -34,7 +34,7 @@ mod token;
 mod verify;
 
 pub use agents::{Agent, AgentConnection};
-pub use broker::{Broker, Files, Options};
+pub use broker::{Broker, Files, MAX_PAGES, Options};
 pub use caller::{Actor, Caller, Clue};
 pub use calls::{Calls, read_audit};
 pub use error::{Error, ErrorCode, Result};

@@ -5,13 +5,13 @@ use clap::CommandFactory;
 use redline_broker::model::{Export, Linked, Outcome};
 use redline_broker::text::escape;
 use redline_broker::{MAX_ATTACHMENTS_IN_REPLY, MAX_IDS, back_up_store, read_attachment};
-use redline_ipc::{ConnectError, Home};
-use redline_server::control::{self, Call, CallError, OriginChange, Project};
+use redline_ipc::Home;
+use redline_server::control::{self, Call, OriginChange, Project};
 use redline_setup::Agent;
 
 use crate::arguments::{Annotations, Arguments, Command, ProjectChoice};
 use crate::terminal::{self, Terminal};
-use crate::{activity, display, doctor, init, serve, setup};
+use crate::{activity, display, doctor, init, serve, setup, status};
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let terminal = Terminal { home: Home::from_env()?, as_json: arguments.json };
@@ -21,7 +21,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Command::Doctor => doctor::run(&terminal),
         Command::Serve => serve::run(terminal.home),
         Command::Stop => serve::stop(&terminal),
-        Command::Status => terminal.status(),
+        Command::Status => status::run(&terminal),
         Command::Config { agent } => terminal.config(agent.as_deref()),
         Command::List { all, project } => {
             terminal.show(Call::List { project: project.resolve()?, all }, display::list)
@@ -83,14 +83,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl Terminal {
-    fn status(&self) -> Result<()> {
-        let status = control::call(&self.home, &Call::Status);
-        if matches!(status, Err(CallError::Connect(ConnectError::NotRunning(_)))) {
-            self.print(&serde_json::json!({ "running": false }), |_| String::new())?;
-        }
-        self.print(&status?, display::status)
-    }
-
     fn config(&self, agent_name: Option<&str>) -> Result<()> {
         let entry = setup::install(&self.home)?;
         let agent = Agent::named(agent_name);

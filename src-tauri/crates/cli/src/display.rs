@@ -1,54 +1,13 @@
 //! Results as text for a terminal. Whatever came from a page is escaped on its way here.
 
 use redline_broker::model::{
-    self, Attendance, Author, Corrected, Details, Evidence, Linked, List, Observed, Outcome, Pausing,
-    ProjectName, Pruned, SourceContext, Summary,
+    self, Author, Corrected, Details, Evidence, Linked, List, Observed, Outcome, Pausing, ProjectName,
+    Pruned, SourceContext, Summary,
 };
 use redline_broker::position;
 use redline_broker::text::{count, escape};
-use redline_server::control::Status;
-use redline_setup::address;
 
 use crate::style::{CODE, Cell, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint, section, table};
-
-pub fn status(status: &Status) -> String {
-    let mut text = format!(
-        "Redline {} is running on {} (process {}, {})\n",
-        status.version,
-        address(status.port),
-        status.pid,
-        escape(&status.home)
-    );
-    let projects = status.projects.iter().map(|overview| {
-        let browsers = count(overview.sessions.len(), "browser session", "browser sessions");
-        let ProjectName { id, name, .. } = &overview.project;
-        let attendance = status.attendance.iter().find(|one| one.project.id == *id);
-        vec![
-            (FAINT, id.to_string()),
-            (STRONG, name.clone()),
-            (PLAIN, format!("{} open", overview.open)),
-            (PLAIN, browsers),
-            (PLAIN, attendance.map(Attendance::describe).unwrap_or_default()),
-            (FAINT, place(&overview.project)),
-        ]
-    });
-    text += &section("Projects", projects, Some("none yet; send an edit from your page"));
-    let agents = status.agents.iter().map(|agent| {
-        let known = status.projects.iter().find(|known| Some(&known.project.id) == agent.project_id.as_ref());
-        let project = match (known, &agent.project_id) {
-            (Some(known), _) => format!("in {}", known.project.name),
-            (None, Some(_)) => "in a project that no page has reached".to_owned(),
-            (None, None) => "in no project".to_owned(),
-        };
-        vec![(STRONG, agent.name.clone()), (FAINT, format!("process {}", agent.pid)), (PLAIN, project)]
-    });
-    text += &section("Agents", agents, Some("none connected; `redline setup` adds Redline to yours"));
-    let refused = status
-        .refused_origins
-        .iter()
-        .map(|refused| vec![(DOUBTFUL, refused.origin.clone()), (PLAIN, refused.fix())]);
-    text + &section("Refused origins", refused, None)
-}
 
 pub fn list(list: &List) -> String {
     let rows = list.annotations.iter().map(|annotation| {
@@ -228,7 +187,7 @@ pub fn pruned(pruned: &Pruned) -> String {
     )
 }
 
-fn place(project: &ProjectName) -> String {
+pub fn place(project: &ProjectName) -> String {
     project.root.clone().unwrap_or_else(|| "unlinked; see `redline link --help`".to_owned())
 }
 

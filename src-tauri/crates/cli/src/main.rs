@@ -10,6 +10,7 @@ mod doctor;
 mod init;
 mod serve;
 mod setup;
+mod status;
 mod style;
 mod terminal;
 

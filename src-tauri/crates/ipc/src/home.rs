@@ -91,6 +91,11 @@ impl Home {
         self.path.join("entrypoint.json")
     }
 
+    /// A folder of sockets. With eight bytes for a name, they are no longer than [`Self::socket`].
+    pub fn shared_servers(&self) -> PathBuf {
+        self.path.join("mcp")
+    }
+
     pub fn launch_lock(&self) -> PathBuf {
         self.path.join("launch.lock")
     }

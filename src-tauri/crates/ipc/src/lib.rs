@@ -11,6 +11,7 @@ pub mod lesson;
 mod locks;
 mod quit;
 mod save;
+pub mod shared;
 mod waiting;
 
 pub use calls::{CallRecord, Ending};
@@ -25,3 +26,8 @@ pub use waiting::{DELIVERED, WaitGreeting, WaitNews};
 
 /// The `reason` with which the entrypoint cancels a call that it has answered in the broker's place.
 pub const REFUSED_BY_ENTRYPOINT: &str = "redline-mcp has refused it";
+/// The longest line that an agent may send. Parsed, a line takes several times its size.
+pub const MAX_REQUEST_MIB: usize = 1;
+/// All that an agent hears from a broker that has no file handles to spare for it.
+pub const TOO_MANY_AGENTS: &str =
+    "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/redline/too_many_agents\"}\n";

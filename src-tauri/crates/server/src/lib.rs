@@ -3,6 +3,7 @@
 //! These are thin adapters. They hold no SQL and no product rule, and listen on this machine only.
 
 pub mod control;
+mod file_handles;
 mod http;
 mod listen;
 mod logging;
@@ -84,7 +85,7 @@ impl Server {
         // A file that has since been spoilt may have said no.
         let takes_pictures = Arc::new(move || settings::takes_pictures(&own_home).unwrap_or(false));
         let options = Options::new(files, std::env::home_dir().unwrap_or_default());
-        let broker = Broker::open(Options { takes_pictures, ..options })?;
+        let broker = Broker::open(Options { takes_pictures, max_pages: file_handles::pages(), ..options })?;
         if let Err(error) = leave_directions(&home, &std::env::current_exe().unwrap_or_default()) {
             tracing::warn!(%error, "entrypoints cannot stand in for this broker");
         }

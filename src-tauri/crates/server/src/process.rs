@@ -5,13 +5,13 @@ use std::io;
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::file_handles;
+
 /// The work is small and waits on one disk, so more threads would only cost memory.
 const WORKER_THREADS: usize = 2;
-/// An app on macOS starts with 256, which a few dozen agents and pages would use up.
-const FILE_HANDLES: u64 = 8192;
 
 pub fn runtime() -> io::Result<Runtime> {
-    let _ = rlimit::increase_nofile_limit(FILE_HANDLES);
+    file_handles::raise_limit();
     Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()
 }
 

@@ -49,9 +49,10 @@ pub(crate) struct PageConnection {
 }
 
 impl Verifier {
-    pub fn new(context: &Context, takes_pictures: Setting) -> Self {
+    pub fn new(context: &Context, takes_pictures: Setting, max_pages: usize) -> Self {
         let Context { store, disk, events, .. } = context.clone();
-        Self { store, disk, events, pages: Arc::default(), awaited_pins: Arc::default(), takes_pictures }
+        let pages = Arc::new(Pages::new(max_pages));
+        Self { store, disk, events, pages, awaited_pins: Arc::default(), takes_pictures }
     }
 
     /// The page is asked at once for the pins and checks that are due.

@@ -16,12 +16,10 @@ use crate::{AnnotationId, SessionId};
 pub(super) const RELOAD_TIMEOUT: Duration = Duration::from_secs(8);
 /// A page that has not answered by then may be frozen, so another is asked as well.
 pub(super) const SECOND_PAGE_DELAY: Duration = Duration::from_secs(5);
-/// One more disconnects the page that has been idle longest.
-const MAX_PAGES: usize = 256;
 const MAX_UNREAD_TASKS: usize = 256;
 
-#[derive(Default)]
 pub(super) struct Pages {
+    max_pages: usize,
     state: Mutex<State>,
     changes: watch::Sender<()>,
 }
@@ -69,11 +67,15 @@ pub(super) enum Assignment {
 }
 
 impl Pages {
+    pub fn new(max_pages: usize) -> Self {
+        Self { max_pages, state: Mutex::default(), changes: watch::Sender::default() }
+    }
+
     pub fn add(&self, id: String, session: &Session) -> (u64, mpsc::Receiver<Task>) {
         let (tasks, receiver) = mpsc::channel(MAX_UNREAD_TASKS);
         let mut state = self.state.lock();
         state.pages.retain(|page| page.session != session.id || !page.tasks.is_closed());
-        if state.pages.len() == MAX_PAGES {
+        if state.pages.len() == self.max_pages {
             state.pages.remove(0);
         }
         state.last_key += 1;

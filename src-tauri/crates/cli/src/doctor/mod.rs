@@ -5,6 +5,7 @@ mod dev_server;
 mod fetch;
 mod pages;
 mod service;
+mod shared_servers;
 mod wake;
 
 use std::path::Path;
@@ -67,6 +68,7 @@ pub fn run(terminal: &Terminal) -> Result<()> {
     checks.extend(agents::checks(&scene));
     checks.extend(wake::checks(&scene));
     checks.extend(pages::checks(&scene, &here));
+    checks.extend(shared_servers::checks(&scene));
 
     let failures = checks.iter().filter(|check| check.status == Verdict::Failure).count();
     terminal.print(&Report { ok: failures == 0, checks }, describe)?;

@@ -12,10 +12,9 @@ use tokio::net::TcpListener;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::socket_owner::Ends;
+use crate::file_handles;
 use crate::listen::accepted;
 
-/// One more closes the oldest, so that a crowd of stalled ones shuts nobody out.
-const MAX_CONNECTIONS: usize = 512;
 /// It also limits a request's headers.
 const BUFFER_BYTES: usize = 64 * 1024;
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -24,14 +23,18 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(BUFFER_BYTES);
     let (mut connections, mut by_age) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
+    let most = file_handles::http_connections();
     loop {
         tokio::select! {
             (stream, client) = accepted(|| listener.accept()) => {
                 let Ok(server) = stream.local_addr() else { continue };
                 let _ = stream.set_nodelay(true);
                 by_age.retain(|connection| !connection.is_finished());
-                if by_age.len() == MAX_CONNECTIONS {
+                // One more closes the oldest, so that a crowd of stalled ones shuts nobody out.
+                if by_age.len() == most {
                     by_age.pop_front().inspect(AbortHandle::abort);
+                    // Its file is free only once its task has ended.
+                    connections.join_next().await;
                 }
                 let routes = TowerToHyperService::new(router.clone());
                 let service = service_fn(move |mut request| {

@@ -16,12 +16,28 @@ const DEFAULT_SETTLE_MS: f64 = 40.0;
 /// Reads the arguments that `T` names. Models write `null` or `""` for one they mean to leave out.
 pub(super) fn read<T: DeserializeOwned>(arguments: Option<&JsonObject>) -> Result<T, Error> {
     let given = arguments.into_iter().flatten().filter(|(_, value)| !value.is_null() && *value != "");
-    let given: JsonObject = given.map(|(name, value)| (name.clone(), value.clone())).collect();
-    serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
+    let mut given: Value = given.map(|(name, value)| (name.clone(), value.clone())).collect();
+    loop {
+        let error = match serde_path_to_error::deserialize(&given) {
+            Ok(arguments) => return Ok(arguments),
+            Err(error) => error,
+        };
         let field = error.path().iter().next().map_or("arguments".to_owned(), ToString::to_string);
-        let cause = text::inline(&error.inner().to_string(), 200);
-        Error::invalid(field, format!("is wrong ({cause}). Correct it and call again"))
-    })
+        let Some(value) = given[&field].as_str().and_then(unquoted) else {
+            let cause = text::inline(&error.inner().to_string(), 200);
+            return Err(Error::invalid(field, format!("is wrong ({cause}). Correct it and call again")));
+        };
+        given[field] = value;
+    }
+}
+
+/// The number, boolean or list of strings that a client has sent as a string. The model cannot correct that.
+fn unquoted(text: &str) -> Option<Value> {
+    if text.trim_start().starts_with('[') {
+        return serde_json::from_str::<Vec<String>>(text).ok().map(Value::from);
+    }
+    let word = text.to_lowercase();
+    word.trim().parse().map(Value::Bool).or_else(|_| word.trim().parse().map(Value::Number)).ok()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -158,7 +174,7 @@ impl Watching {
 
 fn time(value: &Value) -> Option<Time> {
     match value {
-        Value::String(text) => Time::parse(text),
+        Value::String(text) => Time::parse(text).or_else(|| Time::from_epoch_ms(text.parse().ok()?)),
         number => Time::from_epoch_ms(number.as_f64()? as i64),
     }
 }

@@ -21,6 +21,8 @@ pub fn leave_directions(home: &Home, program: &Path) -> Result<(), StartError> {
         ("server/discover", to_value(&DiscoverResult::from_server_info(known.into(), server_config()))),
         ("tools/list", json!({ "tools": catalog::tools() })),
         ("prompts/list", json!({ "prompts": prompts::all() })),
+        ("resources/list", json!({ "resources": [] })),
+        ("resources/templates/list", json!({ "resourceTemplates": [] })),
     ];
     let directions = Directions {
         programs: folder_of(program),

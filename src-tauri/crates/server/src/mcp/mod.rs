@@ -4,10 +4,10 @@ mod arguments;
 mod cancellations;
 mod catalog;
 mod directions;
-mod lines;
 mod prompts;
 mod schema;
 mod tools;
+mod transport;
 mod whereabouts;
 
 use std::collections::BTreeMap;
@@ -25,14 +25,16 @@ use redline_broker::{Actor, Agent, Broker, Clue};
 use redline_ipc::AgentGreeting;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ContentBlock,
-    CustomRequest, CustomResult, ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation,
-    ListPromptsResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::io::{AsyncBufRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tools::Stop;
+use transport::AgentTransport;
 pub(crate) use whereabouts::clues;
 
 use crate::VERSION;
@@ -55,7 +57,7 @@ pub(crate) async fn serve(
     }
     connection.agent().set_name(&greeting.client.unwrap_or_default());
     let input_closed = CancellationToken::new();
-    let reader = lines::repaired(reader, input_closed.clone());
+    let transport = AgentTransport::new(reader, writer, input_closed.clone());
     let handler = Arc::new(Handler {
         broker,
         agent: connection.agent(),
@@ -70,7 +72,7 @@ pub(crate) async fn serve(
     // Finding the project now lets `redline status` show it before the agent's first call.
     let locate = handler.broker.projects().caller_from(Actor::Agent(connection.agent()), &handler.clues);
     let converse = async {
-        let running = Arc::clone(&handler).serve((reader, writer)).await.map_err(io::Error::other)?;
+        let running = Arc::clone(&handler).serve(transport).await.map_err(io::Error::other)?;
         let waiting = pin!(running.waiting());
         // Declared last so that it drops first: the calls know why before they are cancelled.
         let stopping = handler.stopping.clone().drop_guard();
@@ -156,16 +158,21 @@ impl ServerHandler for Handler {
         prompts::get(&request.name).map(Into::into)
     }
 
-    async fn on_custom_request(
+    /// Some clients ask although none are declared, and take an error for a failed start.
+    async fn list_resources(
         &self,
-        request: CustomRequest,
+        _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
-    ) -> Result<CustomResult, ErrorData> {
-        let unreadable = "The request has a number out of range, or nests too deep. Send plain arguments.";
-        Err(match request.method.as_str() {
-            lines::UNREADABLE => ErrorData::invalid_params(unreadable, None),
-            _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None),
-        })
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::default())
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::default())
     }
 
     async fn call_tool(
