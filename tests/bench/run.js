@@ -9,10 +9,11 @@ import { closeWorlds } from "./contenders.js";
 import { bodies, idle, stores } from "./growth.js";
 import { FOLDER, nodePeer, pythonPeer } from "./peers.js";
 import { Report } from "./report.js";
+import { shared } from "./shared.js";
 import { verdicts } from "./verdicts.js";
 import { wrappers } from "./wrappers.js";
 
-const PARTS = { agents, verdicts, posts, wrappers, stores, bodies, idle };
+const PARTS = { agents, verdicts, posts, wrappers, shared, stores, bodies, idle };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 assert.ok(
   chosen.every((name) => name in PARTS),

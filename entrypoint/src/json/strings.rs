@@ -30,7 +30,13 @@ pub fn unescape(inside: &str, spell: fn(u16) -> String) -> Option<String> {
     let mut rest = inside.as_bytes();
     while !rest.is_empty() {
         let block = first_block(rest);
-        let plain = bytes_before(places(block, b'\\'));
+        let backslashes = places(block, b'\\');
+        if backslashes != 0 && rest.len() >= BLOCK && places(block, b'"') == backslashes << 1 {
+            push_without_backslashes(block, &mut text);
+            rest = &rest[BLOCK..];
+            continue;
+        }
+        let plain = bytes_before(backslashes);
         // Copying a whole block and taking some back is quicker than a copy of any length.
         let kept = text.len() + plain.min(rest.len());
         text.extend_from_slice(&block.to_array());
@@ -46,6 +52,19 @@ pub fn unescape(inside: &str, spell: fn(u16) -> String) -> Option<String> {
         };
     }
     String::from_utf8(text).ok()
+}
+
+/// For a block whose only escapes are quotes. It has no branch, because their places cannot be predicted.
+#[inline(always)]
+fn push_without_backslashes(block: u8x16, text: &mut Vec<u8>) {
+    let (start, mut kept) = (text.len(), 0);
+    text.extend_from_slice(&[0; BLOCK]);
+    let room = &mut text[start..start + BLOCK];
+    for byte in block.to_array() {
+        room[kept % BLOCK] = byte;
+        kept += usize::from(byte != b'\\');
+    }
+    text.truncate(start + kept);
 }
 
 fn control(letter: u8) -> u8 {

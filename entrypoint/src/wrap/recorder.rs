@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
@@ -16,23 +18,29 @@ const PAUSE: Duration = Duration::from_millis(1);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Recorder {
-    /// Boxed, because the queue takes all its room at the start.
-    queue: SyncSender<Box<CallRecord>>,
+    queue: Sender<CallRecord>,
+    /// Counted here, because a bounded channel takes all its memory at the start.
+    waiting: Arc<AtomicUsize>,
     ended: Receiver<()>,
 }
 
 impl Recorder {
     pub fn start(home: Home) -> Self {
-        let ((queue, records), (alive, ended)) = (mpsc::sync_channel(MAX_WAITING), mpsc::channel());
+        let ((queue, records), (alive, ended)) = (mpsc::channel(), mpsc::channel());
+        let waiting = Arc::new(AtomicUsize::new(0));
+        let counter = Arc::clone(&waiting);
         thread::spawn(move || {
-            deliver(&home, &records);
+            deliver(&home, &records, &counter);
             drop(alive);
         });
-        Self { queue, ended }
+        Self { queue, waiting, ended }
     }
 
     pub fn record(&self, call: CallRecord) {
-        let _ = self.queue.try_send(call.into());
+        if self.waiting.load(Ordering::Relaxed) < MAX_WAITING {
+            self.waiting.fetch_add(1, Ordering::Relaxed);
+            let _ = self.queue.send(call);
+        }
     }
 
     pub fn flush(self) {
@@ -41,11 +49,12 @@ impl Recorder {
     }
 }
 
-fn deliver(home: &Home, records: &Receiver<Box<CallRecord>>) {
+fn deliver(home: &Home, records: &Receiver<CallRecord>, waiting: &AtomicUsize) {
     let mut broker: Option<UnixStream> = None;
     while let Ok(first) = records.recv() {
         let mut lines = Vec::new();
         for call in [first].into_iter().chain(records.try_iter()).take(MAX_WAITING) {
+            waiting.fetch_sub(1, Ordering::Relaxed);
             let _ = serde_json::to_writer(&mut lines, &call);
             lines.push(b'\n');
         }

@@ -33,7 +33,7 @@ fn held_json(text: Json<'_>) -> Option<String> {
     }
     let mut held = text.string()?.into_owned();
     let length = Json::parse(&held)?.text().len();
-    if memchr::memmem::find(held.as_bytes(), "\u{fffd}".as_bytes()).is_some() {
+    if !held.is_ascii() && held.contains(char::REPLACEMENT_CHARACTER) {
         // In valid JSON a lone surrogate can only stand inside a string, where an escape keeps it.
         held = text.unescape(|unit| format!("\\u{unit:04x}"))?;
     }

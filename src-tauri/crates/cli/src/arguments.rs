@@ -35,7 +35,7 @@ pub enum Command {
         ("setup --remove", "Take it out again"),
     ]))]
     Setup(Setup),
-    /// Point a Vite or Next.js app's overlay at Redline
+    /// Add the overlay to an app, and point it at Redline
     #[command(after_help = examples(&[
         ("init", "The app in this folder"),
         ("init --install", "Also install the overlay, without asking"),
