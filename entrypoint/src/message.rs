@@ -8,6 +8,7 @@ use crate::json::{Json, Scanner};
 
 pub const CALL: &str = "tools/call";
 pub const CANCELLED: &str = "notifications/cancelled";
+pub const DISCOVER: &str = "server/discover";
 pub const INITIALIZE: &str = "initialize";
 pub const INITIALIZED: &str = "notifications/initialized";
 pub const LIST_TOOLS: &str = "tools/list";

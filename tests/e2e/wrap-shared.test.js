@@ -104,6 +104,18 @@ test("the handshake is made once, without roots, and each client gets a revision
   assert.deepEqual(capabilities, [undefined, { sampling: {} }]);
 });
 
+test("a client that tries the stateless revision first does not shut out those that lack it", async (t) => {
+  const discover = (name) => request(1, "server/discover", { _meta: { "io.modelcontextprotocol/clientInfo": { name } } });
+  const server = new SharedServer(t);
+  const trying = server.conversation();
+  assert.equal((await trying.ask(discover("modern"))).error.code, -32601);
+  assert.ok((await trying.ask(initialize(2))).result && (await server.client()).messages[0].result);
+  assert.deepEqual([trying.lines.length, server.heard("initialize").length], [2, 1]);
+
+  // Without a name the stand-in refuses the handshake, as a server does that is only stateless.
+  assert.deepEqual((await new SharedServer(t).conversation().ask(discover(""))).result, {});
+});
+
 test("a server's own request goes to the one client with a call open, and to nobody when in doubt", async (t) => {
   const server = new SharedServer(t);
   const [idle, busy] = [await server.client(), await server.client()];
@@ -261,10 +273,9 @@ describe("what has to be waited out", { concurrency: true }, () => {
     const client = await new SharedServer(t).client();
     client.send(call(1, "plain", { delayMs: 1000 }), call(2, "plain", { never: true }));
     assert.deepEqual(await client.end(), [0, null]);
-    assert.deepEqual(client.messages.map(({ id, error }) => [id, Boolean(error)]).slice(1), [
-      [1, false],
-      [2, true],
-    ]);
+    const [, slow, never, ...more] = client.messages;
+    assert.deepEqual([slow.id, slow.error, never.id, more], [1, undefined, 2, []]);
+    assert.match(never.error.message, /Stdin has closed/);
   });
 
   test("closing stdin ends a client whose server reads nothing, and which reads nothing itself", async (t) => {

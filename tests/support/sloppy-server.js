@@ -46,7 +46,7 @@ createInterface(process.stdin).on("line", (line) => {
   if (method === "notifications/cancelled")
     send({ method: "notifications/message", params: { level: "info", data: params } });
   if (!Number.isInteger(id)) return;
-  if (method === "initialize" && (isInitialized || !params.clientInfo)) {
+  if (method === "initialize" && (isInitialized || !params.clientInfo?.name)) {
     send({ id, error: { code: -32600, message: "Cannot initialize" } });
   } else if (method === "initialize") {
     isInitialized = true;
@@ -55,6 +55,8 @@ createInterface(process.stdin).on("line", (line) => {
       id,
       result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo },
     });
+  } else if (method === "server/discover") {
+    send({ id, ...(isInitialized ? { error: { code: -32601, message: "Too late" } } : { result: {} }) });
   } else if (method === "tools/list") {
     listTools(id);
   } else if (method === "tools/call") {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use crate::message::{INITIALIZE, LIST_TOOLS};
+use crate::message::{DISCOVER, INITIALIZE, LIST_TOOLS};
 use crate::warn;
 
 pub const STALL_TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,7 +21,7 @@ pub enum Opening {
 impl Opening {
     pub fn of(method: &str) -> Option<Self> {
         match method {
-            INITIALIZE | "server/discover" => Some(Self::Handshake),
+            INITIALIZE | DISCOVER => Some(Self::Handshake),
             LIST_TOOLS => Some(Self::ToolList),
             _ => None,
         }

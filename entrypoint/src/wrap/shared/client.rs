@@ -69,7 +69,7 @@ pub fn run(options: &Options) -> Result<ExitCode, Failure> {
     let mut session = Session { dialer, link, handshake: Vec::new(), traffic: Arc::clone(&traffic), output };
     session.read_client();
     session.await_last_answers(client);
-    session.link.close();
+    session.link.give_up();
     drop(session);
     let _ = all_written.recv_timeout(LAST_ANSWER_TIMEOUT);
     lock(&traffic).finish();

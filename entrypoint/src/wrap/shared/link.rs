@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -17,23 +18,29 @@ use crate::wrap::traffic::MAX_OPEN;
 const ENDED: &str = "The shared server ended before it answered, or this client fell too far behind in reading. \
     The request may have been carried out. The next one starts the server again.";
 
+const GIVEN_UP: &str = "Stdin has closed, and the shared server has not answered in time, so the request is \
+    cancelled. Keep stdin open until the answer comes.";
+
 pub struct Link {
     stream: UnixStream,
     /// Each open request's id as the client wrote it. `None` once the host has gone.
     open: Mutex<Option<HashMap<Id, String>>>,
+    has_given_up: AtomicBool,
 }
 
 impl Link {
     /// `pass_on` gets every line for the client, and is dropped after the last.
     pub fn open(stream: UnixStream, pass_on: impl Fn(&[u8], &Message<'_>) + Send + 'static) -> Arc<Self> {
-        let link = Arc::new(Self { stream, open: Mutex::new(Some(HashMap::new())) });
+        let open = Mutex::new(Some(HashMap::new()));
+        let link = Arc::new(Self { stream, open, has_given_up: AtomicBool::new(false) });
         let reader = Arc::clone(&link);
         thread::spawn(move || {
             reader.read(&pass_on);
             reader.close();
             let unanswered = lock(&reader.open).take().unwrap_or_default();
+            let sentence = if reader.has_given_up.load(Ordering::SeqCst) { GIVEN_UP } else { ENDED };
             for id in unanswered.values() {
-                let answer = error_line(Some(id), INTERNAL_ERROR, ENDED);
+                let answer = error_line(Some(id), INTERNAL_ERROR, sentence);
                 Message::parse(answer.as_bytes()).inspect(|message| pass_on(answer.as_bytes(), message));
             }
         });
@@ -70,8 +77,13 @@ impl Link {
         }
     }
 
+    pub fn give_up(&self) {
+        self.has_given_up.store(true, Ordering::SeqCst);
+        self.close();
+    }
+
     /// What is open then fails.
-    pub fn close(&self) {
+    fn close(&self) {
         let _ = self.stream.shutdown(Shutdown::Both);
     }
 

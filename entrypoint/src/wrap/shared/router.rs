@@ -9,7 +9,7 @@ use super::handshake::{self, Handshake};
 use super::outbox::{MAX_WAITING_BYTES, Outbox};
 use crate::json::{Json, Splices};
 use crate::message::{
-    CANCELLED, INITIALIZE, INITIALIZED, INTERNAL_ERROR, Id, Message, cancellation_line, error_line,
+    CANCELLED, DISCOVER, INITIALIZE, INITIALIZED, INTERNAL_ERROR, Id, Message, cancellation_line, error_line,
     result_line,
 };
 use crate::outline::Outline;
@@ -78,6 +78,10 @@ impl Router {
             let sentence = "The shared server has stopped reading. Try later, or see `redline status`.";
             self.clients.send(client, error_line(Some(message.id?.text()), INTERNAL_ERROR, sentence));
             return None;
+        }
+        if method == DISCOVER && matches!(self.handshake, Handshake::NotTried) {
+            let own = handshake::before_discovery(message);
+            self.pass_request(client, own.as_bytes(), &Message::parse(own.as_bytes())?)?;
         }
         if let Handshake::Open { held, held_bytes, .. } = &mut self.handshake {
             held.push((client, line.to_vec()));
@@ -180,9 +184,10 @@ impl Router {
         Some(())
     }
 
-    /// After a refusal, the next client's `initialize` is tried.
     fn end_handshake(&mut self, result: Option<Json<'_>>) {
-        let Handshake::Open { held, .. } = std::mem::take(&mut self.handshake) else { return };
+        let Handshake::Open { held, .. } = std::mem::replace(&mut self.handshake, Handshake::Refused) else {
+            return;
+        };
         if let Some(result) = result {
             self.handshake = Handshake::Made { result: result.text().to_owned() };
             self.server.send(format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{INITIALIZED}\"}}\n"));
