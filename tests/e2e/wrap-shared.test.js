@@ -105,7 +105,8 @@ test("the handshake is made once, without roots, and each client gets a revision
 });
 
 test("a client that tries the stateless revision first does not shut out those that lack it", async (t) => {
-  const discover = (name) => request(1, "server/discover", { _meta: { "io.modelcontextprotocol/clientInfo": { name } } });
+  const discover = (name) =>
+    request(1, "server/discover", { _meta: { "io.modelcontextprotocol/clientInfo": { name } } });
   const server = new SharedServer(t);
   const trying = server.conversation();
   assert.equal((await trying.ask(discover("modern"))).error.code, -32601);
