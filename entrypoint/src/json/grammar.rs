@@ -43,6 +43,7 @@ pub fn skip_space(mut rest: &[u8]) -> &[u8] {
 }
 
 /// An array's items have none.
+#[inline(always)]
 fn skip_key(closer: u8, rest: &[u8]) -> Option<&[u8]> {
     if closer == b']' {
         return Some(rest);

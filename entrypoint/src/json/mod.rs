@@ -48,7 +48,7 @@ impl<'a> Json<'a> {
     /// What a string says, with U+FFFD for a lone surrogate.
     pub fn string(self) -> Option<Cow<'a, str>> {
         let inside = self.inside_quotes()?;
-        match inside.contains('\\') {
+        match inside.bytes().any(|byte| byte == b'\\') {
             true => self.unescape(|_| char::REPLACEMENT_CHARACTER.into()).map(Cow::Owned),
             false => Some(inside.into()),
         }

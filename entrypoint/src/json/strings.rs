@@ -16,8 +16,12 @@ pub fn skip(mut rest: &[u8]) -> Option<&[u8]> {
             rest = rest.get(BLOCK..)?;
             continue;
         }
-        rest = match &rest[bytes_before(quotes | backslashes | controls)..] {
-            [b'"', after @ ..] => return Some(after),
+        let plain = bytes_before(quotes | backslashes | controls);
+        // Most strings are short, and end here.
+        if quotes >> plain & 1 == 1 {
+            return rest.get(plain + 1..);
+        }
+        rest = match &rest[plain..] {
             [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', after @ ..] => after,
             mut escape => take_unit(&mut escape).map(|_| escape)?,
         };
@@ -29,14 +33,9 @@ pub fn unescape(inside: &str, spell: fn(u16) -> String) -> Option<String> {
     let mut text = Vec::with_capacity(inside.len() + BLOCK);
     let mut rest = inside.as_bytes();
     while !rest.is_empty() {
+        rest = push_while_only_quotes(rest, &mut text);
         let block = first_block(rest);
-        let backslashes = places(block, b'\\');
-        if backslashes != 0 && rest.len() >= BLOCK && places(block, b'"') == backslashes << 1 {
-            push_without_backslashes(block, &mut text);
-            rest = &rest[BLOCK..];
-            continue;
-        }
-        let plain = bytes_before(backslashes);
+        let plain = bytes_before(places(block, b'\\'));
         // Copying a whole block and taking some back is quicker than a copy of any length.
         let kept = text.len() + plain.min(rest.len());
         text.extend_from_slice(&block.to_array());
@@ -54,17 +53,27 @@ pub fn unescape(inside: &str, spell: fn(u16) -> String) -> Option<String> {
     String::from_utf8(text).ok()
 }
 
-/// For a block whose only escapes are quotes. It has no branch, because their places cannot be predicted.
-#[inline(always)]
-fn push_without_backslashes(block: u8x16, text: &mut Vec<u8>) {
-    let (start, mut kept) = (text.len(), 0);
-    text.extend_from_slice(&[0; BLOCK]);
-    let room = &mut text[start..start + BLOCK];
-    for byte in block.to_array() {
-        room[kept % BLOCK] = byte;
-        kept += usize::from(byte != b'\\');
+/// Unescapes whole blocks until one has an escape that is no quote, and returns what follows them.
+fn push_while_only_quotes<'a>(mut rest: &'a [u8], text: &mut Vec<u8>) -> &'a [u8] {
+    while let Some(window) = rest.first_chunk::<{ 2 * BLOCK }>() {
+        let mut backslashes = places(first_block(window), b'\\');
+        if backslashes & !places(first_block(&window[1..]), b'"') != 0 {
+            break;
+        }
+        let (start, mut removed) = (text.len(), 0);
+        text.extend_from_slice(window);
+        let room = &mut text[start..start + 2 * BLOCK];
+        // At each backslash, what follows it is copied again, one place further left.
+        while backslashes != 0 {
+            let place = backslashes.trailing_zeros() as usize % BLOCK;
+            room[(place - removed) % BLOCK..][..BLOCK].copy_from_slice(&window[place + 1..][..BLOCK]);
+            removed += 1;
+            backslashes &= backslashes - 1;
+        }
+        text.truncate(start + BLOCK - removed);
+        rest = &rest[BLOCK..];
     }
-    text.truncate(start + kept);
+    rest
 }
 
 fn control(letter: u8) -> u8 {
