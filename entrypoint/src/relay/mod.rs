@@ -163,7 +163,7 @@ impl Relay {
         let is_frozen = self.link.as_ref().is_some_and(|link| link.has_timed_out.get());
         self.is_turned_away = false;
         // One that is stopped on purpose takes its socket away first.
-        if !is_frozen && self.ends_at.is_none() && self.home.socket().exists() {
+        if !is_frozen && self.home.socket().exists() {
             self.session.broker_crashed();
             self.next_dial = Instant::now() + AFTER_CRASH;
         }
