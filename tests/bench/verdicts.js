@@ -33,12 +33,7 @@ export async function verdicts(report) {
     checks.push(await timed(check));
     peerAnswers.push(await peer.watchMs(peerAgent));
   }
-  report.ratio(
-    "From Send in a page, which pins the element, to the answer",
-    "ms",
-    [answers, peerAnswers].map(median),
-    15,
-  );
+  report.ratio("From Send in a real page to the answer", "ms", [answers, peerAnswers].map(median), 15);
   report.figure("From saving a right change to its verdict", median(checks), "ms", 1000);
 }
 
