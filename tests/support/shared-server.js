@@ -1,6 +1,5 @@
 // A stand-in for Xcode's bridge behind `wrap --shared`, with all that it has heard.
 
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectAgent } from "./agent.js";
@@ -31,8 +30,9 @@ export class SharedServer {
     return this.pids.at(-1);
   }
 
+  /** As it was at the start, because an orphan's parent is a process that no test may signal. */
   get hostPid() {
-    return Number(execFileSync("ps", ["-o", "ppid=", "-p", this.pid]));
+    return this.heard("started").at(-1).parent;
   }
 
   conversation(options) {

@@ -38,7 +38,7 @@ function callTool(id, params) {
   if (!never) setTimeout(send, delayMs, error ? { id, error } : { id, result });
 }
 
-note({ method: "started" });
+note({ method: "started", parent: process.ppid });
 createInterface(process.stdin).on("line", (line) => {
   const message = JSON.parse(line);
   const { id, method, params } = message;
