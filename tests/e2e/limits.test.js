@@ -62,9 +62,10 @@ test("a tool call over a limit gets an answer that names it", ON_LINUX, async (t
   const agent = new Conversation(world, [], { cwd: root });
   await agent.ask(initialize(0));
   for (const [number, [args, words]] of [
-    [JSON.stringify({ ids: Array(100_000).fill(id) }), /200/],
-    [JSON.stringify({ id, reason: "r".repeat(15 << 20) }), /10,?000/],
-    [JSON.stringify({ id, reason: "r".repeat(17 << 20) }), /Invalid request/],
+    [JSON.stringify({ ids: Array(4000).fill(id) }), /200/],
+    [JSON.stringify({ ids: Array(10_000).fill(id) }), /over 5000 values/],
+    [JSON.stringify({ id, reason: "r".repeat(1_000_000) }), /10,?000/],
+    [JSON.stringify({ id, reason: "r".repeat(17 << 20) }), /over 1 MiB/],
     ['{"id":1e999}', /number out of range/],
     [`{"id":${"[".repeat(1000)}${"]".repeat(1000)}}`, /nests too deep/],
   ].entries()) {

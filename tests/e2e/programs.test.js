@@ -147,7 +147,11 @@ test("when its input ends, the entrypoint passes on ready answers, abandons watc
   assert.deepEqual([code, stderr], [0, ""]);
   const answers = stdout.trim().split("\n").map(JSON.parse);
   assert.deepEqual(
-    answers.filter(({ result }) => !result.isError).map(({ id }) => id),
+    answers.filter(({ result }) => result && !result.isError).map(({ id }) => id),
     [1, 3],
+  );
+  assert.deepEqual(
+    answers.filter(({ error }) => error).map(({ error }) => error.code),
+    [-32700],
   );
 });
