@@ -12,14 +12,14 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use redline_ipc::{Directions, Holder, Home, folder_of, has_quit, launch_turn};
+use redline_ipc::{Holder, Home, OfflineManifest, folder_of, has_quit, launch_turn};
 
 use crate::Failure;
 
 pub const SUBCOMMAND: &str = "launch-broker";
 /// Whoever stopped the broker may be about to start it again.
 pub const RELAUNCH_DELAY: Duration = Duration::from_millis(500);
-const PATIENCE: Duration = Duration::from_secs(10);
+const START_TIMEOUT: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(5);
 
 /// `None` if launching is off. Ask at the start: Linux no longer gives the path once an update has replaced the file.
@@ -95,7 +95,7 @@ fn has_display() -> bool {
 
 /// Where Redline last ran from, else beside this program.
 fn find(home: &Home, name: &str) -> Option<PathBuf> {
-    let noted = Directions::read(home).map(|directions| directions.programs);
+    let noted = OfflineManifest::read(home).map(|manifest| manifest.programs);
     let own = env::current_exe().map(|program| folder_of(&program));
     [noted, own].into_iter().flatten().map(|folder| folder.join(name)).find(|program| program.is_file())
 }
@@ -127,7 +127,7 @@ fn start(home: &Home, mut command: Command) -> Result<Start, Failure> {
     let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
     let mut program =
         started.map_err(|reason| format!("cannot run {} ({reason})", command.get_program().display()))?;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + START_TIMEOUT;
     while !is_listening(home) {
         // `open` exits 0 before the app has started.
         if program.try_wait()?.is_some_and(|status| !status.success()) {

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| redline_broker::laws::body(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| redline_broker::properties::body(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| redline_broker::laws::remote(text));
+libfuzzer_sys::fuzz_target!(|text: &str| redline_broker::properties::remote(text));

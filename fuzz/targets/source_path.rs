@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use redline_broker::laws::Neighbours;
+use redline_broker::properties::Neighbours;
 
 static PROJECTS: LazyLock<Neighbours> = LazyLock::new(|| Neighbours::create().expect("a temporary folder"));
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// On some desktops the opener stays until the editor is closed. One that fails does so at once.
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(2);
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(2);
 /// A page names the file, and the system runs some kinds of file instead of showing them.
 const SOURCE_EXTENSIONS: &[&str] =
     &["astro", "cjs", "css", "html", "js", "jsx", "md", "mdx", "mjs", "scss", "svelte", "ts", "tsx", "vue"];
@@ -46,7 +46,7 @@ impl Editor {
     pub async fn open(self, file: &Path, line: Option<u32>, column: Option<u32>) -> Result<()> {
         let address = self.address(file, line, column)?;
         let opening = tokio::task::spawn_blocking(|| open::that(address));
-        match tokio::time::timeout(LAUNCH_PATIENCE, opening).await {
+        match tokio::time::timeout(LAUNCH_TIMEOUT, opening).await {
             Ok(Ok(Err(_))) => bail!("The editor did not open. Choose one that is installed, in Settings."),
             _ => Ok(()),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use redline_broker::{Actor, Broker};
 use redline_ipc::Home;
-use redline_server::{Server, StartError, chosen_port, leave_directions, settings};
+use redline_server::{Server, StartError, chosen_port, save_offline_manifest, settings};
 use redline_setup::{Entry, address, snippet};
 use serde::Serialize;
 use tokio::sync::{Mutex, Notify, watch};
@@ -61,7 +61,7 @@ impl Host {
     pub fn entry(&self) -> Result<Entry> {
         let program = std::env::current_exe()?;
         let entry = Entry::install(&self.home, &program)?;
-        leave_directions(&self.home, &program)?;
+        save_offline_manifest(&self.home, &program)?;
         Ok(entry)
     }
 

@@ -12,6 +12,7 @@ mod macos;
 mod notifications;
 mod popover;
 mod preferences;
+mod shortcut;
 mod tray;
 #[cfg(test)]
 mod typescript;
@@ -30,6 +31,9 @@ use redline_broker::text;
 use redline_ipc::Home;
 use redline_server::process;
 use tauri::{AppHandle, Manager, RunEvent};
+
+/// The tray draws the icon, and the window hangs from it.
+const TRAY_ID: &str = "redline";
 
 static WAS_SIGNALLED: AtomicBool = AtomicBool::new(false);
 
@@ -103,7 +107,7 @@ fn start(app: &AppHandle, arguments: Arguments) {
     if let Err(error) = tray::create(app) {
         tracing::error!(%error, "there is no tray icon");
     }
-    if let Err(error) = preferences::register_stored_shortcut(app) {
+    if let Err(error) = shortcut::register_stored(app) {
         tracing::warn!(%error, "there is no global shortcut");
     }
     tauri::async_runtime::spawn(updates::follow(app.clone()));

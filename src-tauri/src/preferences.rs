@@ -9,11 +9,10 @@ use redline_server::settings;
 use serde::{Deserialize, Serialize};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_autostart::ManagerExt;
-use tauri_plugin_global_shortcut::{GlobalShortcutExt, ShortcutState};
+use tauri_plugin_global_shortcut::GlobalShortcutExt;
 
 use crate::editor::Editor;
 use crate::host::{Host, lasting_path};
-use crate::popover;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -89,27 +88,8 @@ pub fn set_notifications(home: &Home, wanted: bool) -> Result<()> {
     Ok(settings::write(home, "notifications", wanted)?)
 }
 
-pub fn register_stored_shortcut(app: &AppHandle) -> Result<()> {
-    register(app, &settings::read::<Stored>(&app.state::<Host>().home)?.shortcut)
-}
-
-/// The old shortcut stays if the new one cannot be had.
-pub fn set_shortcut(app: &AppHandle, shortcut: &str) -> Result<()> {
-    app.global_shortcut().unregister_all()?;
-    register(app, shortcut).inspect_err(|_| drop(register_stored_shortcut(app)))?;
-    Ok(settings::write(&app.state::<Host>().home, "shortcut", shortcut)?)
-}
-
-fn register(app: &AppHandle, shortcut: &str) -> Result<()> {
-    if shortcut.is_empty() {
-        return Ok(());
-    }
-    let registered = app.global_shortcut().on_shortcut(shortcut, |app, _, event| {
-        if event.state == ShortcutState::Pressed {
-            popover::toggle(app);
-        }
-    });
-    registered.ok().context("That shortcut is taken or cannot be used. Choose another.")
+pub fn shortcut(home: &Home) -> Result<String> {
+    Ok(settings::read::<Stored>(home)?.shortcut)
 }
 
 pub fn set_launch_at_login(app: &AppHandle, launch: bool) -> Result<()> {

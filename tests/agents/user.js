@@ -7,7 +7,7 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { edit, pageIn } from "../support/page.js";
-import { attendance } from "../support/stand-in.js";
+import { agentStatus } from "../support/stand-in.js";
 import { eventually, World } from "../support/world.js";
 import { AGENTS } from "./agents.js";
 import { Model } from "./model.js";
@@ -110,7 +110,7 @@ export class User {
   }
 
   agentIs(state) {
-    return eventually(async () => assert.equal((await attendance(this.world)).state, state, this.screen()));
+    return eventually(async () => assert.equal((await agentStatus(this.world)).state, state, this.screen()));
   }
 
   /** An edit wakes the agent once, and the agent resolves it and listens again. */

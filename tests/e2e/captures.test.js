@@ -32,7 +32,7 @@ function withProjectPaths(value, root) {
   return JSON.parse(JSON.stringify(value), (key, field) => (key === "file" ? inProject(field, root) : field));
 }
 
-function checkWhereabouts(body, details, root) {
+function checkPlaces(body, details, root) {
   const element = { ...body.element };
   delete element.contextHtml;
   assert.deepEqual(details.element, element);
@@ -138,7 +138,7 @@ for (const folder of FOLDERS) {
         const whole = await world.json(["show", id], { cwd: root });
         const { markdown } = await agent.call("export_all_annotations", { sessionId });
         assert.deepEqual([whole.type, whole.status, whole.sessionId], [type, "pending", sessionId]);
-        checkWhereabouts(body, whole, root);
+        checkPlaces(body, whole, root);
         checkRequest(body, whole, markdown, root);
         if (whole.moveIntent) moves += 1;
 

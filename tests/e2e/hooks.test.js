@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { CodexDaemon } from "../support/codex-daemon.js";
 import { comment, edit, pageIn } from "../support/page.js";
-import { attendance, HOOKED_AGENTS, listeners, sentence, StandIn } from "../support/stand-in.js";
+import { agentStatus, HOOKED_AGENTS, listeners, sentence, StandIn } from "../support/stand-in.js";
 import { ENTRYPOINT, eventually, filesIn, stop, World } from "../support/world.js";
 
 const SILENT = { code: 0, stdout: "", stderr: "" };
@@ -69,7 +69,7 @@ test("the newest agent is woken, and keeps the project until it waits again or e
   await world.restart("SIGKILL");
   await page.send("edit", edit("a"));
   assert.equal((await newer.nextEnd()).wake, WAKE);
-  await eventually(async () => assert.equal((await attendance(world)).state, "woken"));
+  await eventually(async () => assert.equal((await agentStatus(world)).state, "woken"));
 
   await page.send("edit", edit("b"));
   const bystander = await world.run(ENTRYPOINT, ["wait", "--timeout", "1.2", "--project", "shop"]);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connectAgent, idsOf } from "../support/agent.js";
 import { comment, edit, openPage, pageIn } from "../support/page.js";
-import { attendance, listeners, sentence } from "../support/stand-in.js";
+import { agentStatus, listeners, sentence } from "../support/stand-in.js";
 import { assertFails, ENTRYPOINT, eventually, printed, stop, World } from "../support/world.js";
 
 async function shop(t) {
@@ -111,7 +111,7 @@ test("the loop in the docs runs its command on each wake, and ends with its shel
     assert.equal(await ran, sentence(1));
   }
   await hasListeners(1);
-  assert.equal((await attendance(world)).listeners[0].pid, loop.pid);
+  assert.equal((await agentStatus(world)).listeners[0].pid, loop.pid);
   await stop(loop, "SIGKILL");
   await hasListeners(0);
 });
@@ -125,7 +125,7 @@ test("wrong usage and a missing project are named", async (t) => {
 
 test("status tells a project's agent: absent, idle, listening, working", async (t) => {
   const { world, root, page } = await shop(t);
-  const is = (state) => eventually(async () => assert.equal((await attendance(world)).state, state));
+  const is = (state) => eventually(async () => assert.equal((await agentStatus(world)).state, state));
   await is("absent");
   await connectAgent(world, world.project("blog")).then((other) => other.call("get_pending_edits"));
   await is("absent");

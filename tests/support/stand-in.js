@@ -61,7 +61,7 @@ export class StandIn {
   }
 }
 
-export async function attendance(world, name = "shop") {
+export async function agentStatus(world, name = "shop") {
   return (await world.json(["status"])).attendance.find(({ project }) => project.name === name);
 }
 

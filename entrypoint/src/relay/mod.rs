@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use agent_input::Places;
 use launcher::Launcher;
 use link::Link;
-use redline_ipc::{Directions, Home, TOO_MANY_AGENTS};
+use redline_ipc::{Home, OfflineManifest, TOO_MANY_AGENTS};
 use session::{Heard, Request, Session};
 
 use crate::Failure;
@@ -25,9 +25,9 @@ use crate::message::CALL;
 use crate::stdio::unbuffered_stdout;
 
 /// How long a call waits for a broker.
-const CALL_PATIENCE: Duration = Duration::from_secs(5);
+const CALL_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a handshake or a list waits for a broker that is on its way, whose tools may be newer.
-const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(3);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(3);
 const LAUNCH_RETRY: Duration = Duration::from_secs(1);
 const QUICK_REDIAL: Duration = Duration::from_millis(20);
 const IDLE_REDIAL: Duration = Duration::from_secs(1);
@@ -83,7 +83,7 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
     };
     relay.launcher.ask(now);
     let mut places = Places::read_agent(events);
-    while relay.keep_up().is_ok() && !relay.is_done() {
+    while relay.maintain().is_ok() && !relay.is_done() {
         places.free_all_but(relay.session.open().len() - relay.session.watches());
         let event = inbox.recv_timeout(relay.time_to_next_step());
         if matches!(event, Ok(Event::FromAgent(_))) {
@@ -190,7 +190,7 @@ impl Relay {
     }
 
     /// Does what has come due.
-    fn keep_up(&mut self) -> io::Result<()> {
+    fn maintain(&mut self) -> io::Result<()> {
         let now = Instant::now();
         if self.link.is_none() && now >= self.next_dial && !self.is_over(now) {
             self.dial();
@@ -214,7 +214,7 @@ impl Relay {
     }
 
     fn dial(&mut self) {
-        let is_urgent = self.silent_since.is_some_and(|since| since.elapsed() < CALL_PATIENCE)
+        let is_urgent = self.silent_since.is_some_and(|since| since.elapsed() < CALL_TIMEOUT)
             || self.launcher.is_under_way()
             || !self.session.open().is_empty();
         self.next_dial = Instant::now() + if is_urgent { QUICK_REDIAL } else { IDLE_REDIAL };
@@ -241,19 +241,19 @@ impl Relay {
     fn stand_in(&mut self, silent_since: Instant, now: Instant) -> io::Result<()> {
         let is_over = self.is_over(now);
         let is_expected = self.link.is_some() || self.launcher.is_under_way();
-        if is_expected && !is_over && now < silent_since + HANDSHAKE_PATIENCE {
+        if is_expected && !is_over && now < silent_since + HANDSHAKE_TIMEOUT {
             return Ok(());
         }
         let has_waited =
-            |request: &Request| is_over || now >= request.arrived.max(silent_since) + CALL_PATIENCE;
+            |request: &Request| is_over || now >= request.arrived.max(silent_since) + CALL_TIMEOUT;
         let sentence = match self.link {
             _ if self.is_turned_away => offline::NO_ROOM.to_owned(),
             Some(_) => offline::NOT_ANSWERING.to_owned(),
             None => offline::not_running(self.launcher.failure.as_deref()),
         };
         let is_wanted = self.session.open().iter().any(|request| request.method != CALL);
-        let directions = is_wanted.then(|| Directions::read(&self.home).ok()).flatten();
-        let known = |request: &Request| offline::known_answer(request, directions.as_ref());
+        let manifest = is_wanted.then(|| OfflineManifest::read(&self.home).ok()).flatten();
+        let known = |request: &Request| offline::known_answer(request, manifest.as_ref());
         for line in self.session.open().iter().filter_map(known).collect::<Vec<_>>() {
             self.session.tell_agent(line.as_bytes(), &mut self.agent)?;
         }

@@ -1,17 +1,17 @@
 //! The answers that the relay gives when no broker does.
 
-use redline_ipc::Directions;
+use redline_ipc::OfflineManifest;
 use serde_json::{Value, json};
 
 use super::session::{MAX_WATCHES, Request};
 use crate::message::{CALL, INITIALIZE, INTERNAL_ERROR, METHOD_NOT_FOUND, Message, error_line, result_line};
 
 /// The answer that any broker would give, if there is such a one.
-pub fn known_answer(request: &Request, directions: Option<&Directions>) -> Option<String> {
+pub fn known_answer(request: &Request, manifest: Option<&OfflineManifest>) -> Option<String> {
     if request.method == "ping" {
         return answer(request, Ok(json!({})));
     }
-    let Directions { versions, results, .. } = directions?;
+    let OfflineManifest { versions, results, .. } = manifest?;
     let Some(mut result) = results.get(&request.method).and_then(Value::as_object).cloned() else {
         let unknown = (METHOD_NOT_FOUND, request.method.as_str());
         return request.method.ends_with("/list").then(|| answer(request, Err(unknown)))?;

@@ -2,9 +2,10 @@
 
 use std::os::fd::AsFd;
 use std::os::unix::process::parent_id;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc::Sender;
-use std::{fs, io, thread};
+use std::{env, fs, io, thread};
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -67,6 +68,14 @@ impl Process {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// An agent's own folder: the one that `variable` names, or else `default` in the user's home.
+pub fn agent_folder(variable: &str, default: &str) -> PathBuf {
+    match env::var_os(variable).filter(|folder| !folder.is_empty()) {
+        Some(folder) => folder.into(),
+        None => env::home_dir().unwrap_or_default().join(default),
+    }
 }
 
 /// Sends [`Event::AgentEnded`] once the agent or the parent has ended, or nobody reads stdout.

@@ -9,7 +9,8 @@ use super::{Event, look_again};
 
 /// Returns when the turn ended, in epoch microseconds. `None` if the agent ends first, or keeps no status file.
 pub fn await_turn_end(pid: u32, began_us: u64, inbox: &Receiver<Event>) -> Option<u64> {
-    let file = super::hook::agent_folder("CLAUDE_CONFIG_DIR", ".claude").join(format!("sessions/{pid}.json"));
+    let file =
+        super::agent::agent_folder("CLAUDE_CONFIG_DIR", ".claude").join(format!("sessions/{pid}.json"));
     while look_again(inbox) {
         // A file that is being written is read again.
         let Ok(session) = serde_json::from_slice::<Value>(&fs::read(&file).ok()?) else { continue };

@@ -21,8 +21,8 @@ const DAEMON_SOCKET: &str = "app-server-control/app-server-control.sock";
 const THREAD_LOCKS: &str = "thread-writer-locks";
 /// A little more than Codex takes to unload a thread that was left, which ends the thread's hooks.
 const UNLOAD_DELAY: Duration = Duration::from_secs(70);
-const ANSWER_PATIENCE: Duration = Duration::from_secs(5);
-const QUEUE_PATIENCE: Duration = Duration::from_secs(20);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Sends an event at the end of each of the thread's turns, and when the daemon unloads it.
 pub fn follow_in_daemon(thread_id: &str, events: &Sender<Event>) -> Result<(), Failure> {
@@ -83,7 +83,7 @@ fn queue(thread_id: &str, sentence: &str) -> Result<(), Failure> {
     // A hook's stdout must be empty or JSON.
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     let ended =
-        WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_PATIENCE));
+        WaitHandle::open(child.id() as i32).and_then(|mut process| process.wait_timeout(QUEUE_TIMEOUT));
     if matches!(ended, Ok(None)) {
         child.kill()?;
     }
@@ -92,7 +92,7 @@ fn queue(thread_id: &str, sentence: &str) -> Result<(), Failure> {
 }
 
 fn codex_home() -> PathBuf {
-    super::hook::agent_folder("CODEX_HOME", ".codex")
+    super::agent::agent_folder("CODEX_HOME", ".codex")
 }
 
 #[derive(PartialEq)]
@@ -126,7 +126,7 @@ impl Daemon {
         // The link's own path may be too long for a socket.
         let stream = fs::canonicalize(codex_home().join(DAEMON_SOCKET)).and_then(UnixStream::connect);
         let stream = stream.map_err(|error| format!("cannot reach Codex's daemon ({error})"))?;
-        stream.set_read_timeout(Some(ANSWER_PATIENCE))?;
+        stream.set_read_timeout(Some(ANSWER_TIMEOUT))?;
         let (socket, _) = tungstenite::client("ws://localhost/", stream)?;
         let mut daemon = Self { socket, thread_id: thread_id.to_owned(), last_id: 0, changes: Vec::new() };
         let client = json!({ "name": "redline", "version": env!("CARGO_PKG_VERSION") });

@@ -7,14 +7,14 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
-use redline_ipc::{Hook, HookInput, Signal, WaitGreeting, Whereabouts};
+use redline_ipc::{Hook, HookInput, ProjectClue, Signal, WaitGreeting};
 
 use super::agent::{Process, file_name};
 use super::{Delivery, codex};
 use crate::Failure;
 
 /// Cursor may leave stdin open.
-const INPUT_PATIENCE: Duration = Duration::from_secs(2);
+const INPUT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Grok runs other agents' hooks, and hangs on them.
 const GROK_VARIABLE: &str = "GROK_HOOK_EVENT";
 
@@ -41,20 +41,20 @@ pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> R
     }
     let input = read_input()?;
     let own = &mut greeting.agent;
-    let session = match hook.whereabouts {
+    let session = match hook.project_clue {
         // After an interruption or an error, Cursor sends no follow-up.
-        Whereabouts::WorkspaceRoots if input.status.is_some_and(|status| status != "completed") => None,
-        Whereabouts::WorkspaceRoots => {
+        ProjectClue::WorkspaceRoots if input.status.is_some_and(|status| status != "completed") => None,
+        ProjectClue::WorkspaceRoots => {
             own.workspace_folder_paths = Some(input.workspace_roots.join(","));
             (own.claude_project_dir, own.working_directory) = (None, None);
             input.conversation_id
         }
         // Cursor also runs Claude Code's hooks.
         _ if input.cursor_version.is_some() || input.conversation_id.is_some() => None,
-        whereabouts => {
+        project_clue => {
             own.working_directory = input.cwd.or(own.working_directory.take());
             own.workspace_folder_paths = None;
-            own.claude_project_dir.take_if(|_| whereabouts == Whereabouts::Cwd);
+            own.claude_project_dir.take_if(|_| project_clue == ProjectClue::Cwd);
             input.session_id
         }
     };
@@ -94,17 +94,9 @@ fn read_input() -> Result<HookInput, Failure> {
     let (sender, input) = mpsc::channel();
     let first_value = || serde_json::Deserializer::from_reader(io::stdin()).into_iter().next();
     thread::spawn(move || sender.send(first_value()).is_ok());
-    let input = input.recv_timeout(INPUT_PATIENCE).ok().flatten();
+    let input = input.recv_timeout(INPUT_TIMEOUT).ok().flatten();
     let input = input.ok_or("--hook reads its agent's JSON from stdin, and got none")?;
     Ok(input.map_err(|error| format!("stdin is not a hook's JSON ({error})"))?)
-}
-
-/// An agent's own folder: the one that `variable` names, or else `default` in the user's home.
-pub fn agent_folder(variable: &str, default: &str) -> PathBuf {
-    match env::var_os(variable).filter(|folder| !folder.is_empty()) {
-        Some(folder) => folder.into(),
-        None => env::home_dir().unwrap_or_default().join(default),
-    }
 }
 
 impl Call {

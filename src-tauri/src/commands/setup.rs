@@ -1,7 +1,7 @@
 //! What `redline setup` does, for the settings screen.
 
 use redline_ipc::Home;
-use redline_setup::{AGENTS, Agent, CommandLine, Config, Level, Machine, Standing};
+use redline_setup::{AGENTS, Agent, CommandLine, Config, ConfigStatus, Level, Machine};
 use serde::Serialize;
 use tauri::State;
 
@@ -60,13 +60,15 @@ pub async fn agent_setups(host: State<'_, Host>) -> Answer<Vec<AgentSetup>> {
 
 impl Switch {
     fn of(configs: &[Config], machine: &Machine, home: &Home) -> Self {
-        let judged = configs.iter().map(|config| match config.standing(machine, home, None) {
-            Ok(Standing::Absent) => (false, None),
-            Ok(Standing::Works) => (true, None),
-            Ok(Standing::Outdated { cause }) => {
+        let judged = configs.iter().map(|config| match config.status(machine, home, None) {
+            Ok(ConfigStatus::Absent) => (false, None),
+            Ok(ConfigStatus::Works) => (true, None),
+            Ok(ConfigStatus::Outdated { cause }) => {
                 (false, Some(format!("{cause}. Switch it on to use this Redline")))
             }
-            Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => (true, Some(fault.to_string())),
+            Ok(ConfigStatus::Blocked(fault) | ConfigStatus::Doubtful(fault)) => {
+                (true, Some(fault.to_string()))
+            }
             Err(error) => (false, Some(error.abbreviated(machine))),
         });
         let (set_up, problems): (Vec<bool>, Vec<Option<String>>) = judged.unzip();

@@ -113,7 +113,7 @@ pub fn set_editor(host: State<'_, Host>, editor: Editor) -> Answer {
 
 #[tauri::command]
 pub async fn set_shortcut(app: AppHandle, shortcut: String) -> Answer {
-    Ok(stored::set_shortcut(&app, &shortcut)?)
+    Ok(crate::shortcut::set(&app, &shortcut)?)
 }
 
 #[tauri::command]

@@ -9,7 +9,7 @@ use redline_broker::{MAX_ATTACHMENTS_IN_REPLY, read_attachment};
 use tauri::AppHandle;
 use tokio::sync::oneshot;
 
-use super::{Signal, window};
+use super::window;
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
@@ -41,14 +41,6 @@ pub(super) fn is_button_down() -> bool {
         (display.default_seat().and_then(|seat| seat.pointer()), display.default_screen().root_window());
     root.zip(pointer)
         .is_some_and(|(root, pointer)| root.device_position(&pointer).3.contains(ModifierType::BUTTON1_MASK))
-}
-
-pub(super) async fn dropped(app: AppHandle, files: Vec<PathBuf>) {
-    let signal = match read_attachments(files).await {
-        Ok(pictures) => Signal::Dropped { pictures, problem: None },
-        Err(error) => Signal::Dropped { pictures: Vec::new(), problem: Some(error.to_string()) },
-    };
-    super::tell_if_shown(&app, signal);
 }
 
 pub async fn read_attachments(files: Vec<PathBuf>) -> Result<Vec<PictureData>> {

@@ -5,6 +5,7 @@ mod drops;
 mod placement;
 mod window;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -184,6 +185,14 @@ fn blurred(app: &AppHandle) {
             hide(&app);
         }
     });
+}
+
+async fn dropped(app: AppHandle, files: Vec<PathBuf>) {
+    let signal = match read_attachments(files).await {
+        Ok(pictures) => Signal::Dropped { pictures, problem: None },
+        Err(error) => Signal::Dropped { pictures: Vec::new(), problem: Some(error.to_string()) },
+    };
+    tell_if_shown(&app, signal);
 }
 
 fn focus_if_shown(app: &AppHandle) -> Result<()> {

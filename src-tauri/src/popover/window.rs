@@ -7,8 +7,8 @@ use tauri::{
 };
 
 use super::placement::{Area, Display, MAX_HEIGHT, WIDTH, place};
+use crate::TRAY_ID;
 use crate::host::Host;
-use crate::tray;
 
 const LABEL: &str = "popover";
 /// As `--panel-min-height` in the styles. GTK never shrinks such a window below its first size.
@@ -40,7 +40,7 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
     window.on_window_event(move |event| match event {
         WindowEvent::Focused(false) => super::blurred(&app),
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
-            tauri::async_runtime::spawn(super::drops::dropped(app.clone(), paths.clone()));
+            tauri::async_runtime::spawn(super::dropped(app.clone(), paths.clone()));
         }
         WindowEvent::Destroyed => super::destroyed(&app),
         WindowEvent::CloseRequested { api, .. } => {
@@ -56,8 +56,8 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
 pub(super) fn hang(window: &WebviewWindow) -> Result<f64> {
     let monitors = window.primary_monitor()?.into_iter().chain(window.available_monitors()?);
     let displays: Vec<Display> = monitors.map(|monitor| display(&monitor)).collect();
-    let icon = tray::rect(window.app_handle())
-        .map(|icon| area(icon.position.to_physical(1.0), icon.size.to_physical(1.0)));
+    let icon = window.app_handle().tray_by_id(TRAY_ID).and_then(|tray| tray.rect().ok()?);
+    let icon = icon.map(|icon| area(icon.position.to_physical(1.0), icon.size.to_physical(1.0)));
     let Some(placement) = place(icon, &displays) else { return Ok(MAX_HEIGHT) };
     window.set_position(LogicalPosition::new(placement.x, placement.y))?;
     Ok(placement.max_height)

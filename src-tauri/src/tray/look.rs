@@ -1,7 +1,7 @@
 //! What the tray shows. The system picks the icon's colour, so the state is in its shape.
 
 use redline_broker::ProjectId;
-use redline_broker::model::{AgentState, Attendance, Overview};
+use redline_broker::model::{AgentState, AgentStatus, Overview};
 use redline_broker::text::{count, inline};
 
 use crate::host::Condition;
@@ -46,13 +46,13 @@ pub struct ProjectLine {
 }
 
 impl ProjectLine {
-    fn of(attendance: &Attendance) -> Self {
+    fn of(agent_status: &AgentStatus) -> Self {
         Self {
-            id: attendance.project.id.clone(),
-            text: format!("{}: {}", inline(&attendance.project.name, NAME_CHARS), attendance.describe()),
-            is_paused: attendance.paused,
-            offers_prompt: !attendance.paused
-                && matches!(attendance.state, AgentState::Idle | AgentState::Woken),
+            id: agent_status.project.id.clone(),
+            text: format!("{}: {}", inline(&agent_status.project.name, NAME_CHARS), agent_status.describe()),
+            is_paused: agent_status.paused,
+            offers_prompt: !agent_status.paused
+                && matches!(agent_status.state, AgentState::Idle | AgentState::Woken),
         }
     }
 }
@@ -82,7 +82,7 @@ impl Look {
             1..=MAX_COUNT => open.to_string(),
             _ => format!("{MAX_COUNT}+"),
         };
-        let mut active: Vec<&Attendance> = overview.iter().flat_map(|overview| &overview.projects).collect();
+        let mut active: Vec<&AgentStatus> = overview.iter().flat_map(|overview| &overview.projects).collect();
         active.sort_by_key(|one| {
             (one.needs_you == 0, !matches!(one.state, AgentState::Working | AgentState::Woken), !one.paused)
         });

@@ -8,17 +8,16 @@ pub use look::Look;
 use look::{MenuLines, Shape};
 use tauri::image::Image;
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
-use tauri::{AppHandle, Manager, Rect, include_image};
+use tauri::{AppHandle, Manager, include_image};
 
 use crate::host::Host;
-use crate::popover;
+use crate::{TRAY_ID, popover};
 
-const ID: &str = "redline";
 /// Linux has no template icons, and a panel may be light or dark. This red stands out on both.
 const LINUX_INK: [u8; 3] = [0xf0, 0x43, 0x47];
 
 pub fn create(app: &AppHandle) -> Result<()> {
-    TrayIconBuilder::with_id(ID)
+    TrayIconBuilder::with_id(TRAY_ID)
         .icon_templated(icon(Shape::Idle))
         .temp_dir_path(app.state::<Host>().home.path().join("tray"))
         .menu(&menu::build(app, &MenuLines::default())?)
@@ -39,7 +38,7 @@ pub fn create(app: &AppHandle) -> Result<()> {
 }
 
 pub fn draw(app: &AppHandle, look: &Look, earlier: Option<&Look>) {
-    let Some(tray) = app.tray_by_id(ID) else { return };
+    let Some(tray) = app.tray_by_id(TRAY_ID) else { return };
     let drawn = (tray.set_icon_templated(Some(icon(look.shape))))
         .and_then(|()| tray.set_title(Some(&look.title)))
         .and_then(|()| tray.set_tooltip(Some(&look.tooltip)))
@@ -51,10 +50,6 @@ pub fn draw(app: &AppHandle, look: &Look, earlier: Option<&Look>) {
     if let Err(error) = drawn {
         tracing::warn!(%error, "the tray is out of date");
     }
-}
-
-pub fn rect(app: &AppHandle) -> Option<Rect> {
-    app.tray_by_id(ID)?.rect().ok()?
 }
 
 fn icon(shape: Shape) -> Image<'static> {

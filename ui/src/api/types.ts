@@ -22,7 +22,7 @@ export type AnnotationId = string;
 
 export type Area = { x: number, y: number, width: number, height: number, };
 
-export type Attendance = { project: ProjectName, open: number, 
+export type AgentStatus = { project: ProjectName, open: number, 
 /**
  * How many of those agents have left undone. They wait for the user.
  */
@@ -190,7 +190,7 @@ unfinished: number, needsYou: number, lastPage: PageName | null, agents: Array<C
 /**
  * Only the active ones.
  */
-projects: Array<Attendance>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
+projects: Array<AgentStatus>, unlinked: Array<UnlinkedPage>, refused: Array<RefusedPage>, allowed: Array<string>, };
 
 export type Page = { path: string, viewport: Viewport, colorScheme: ColorScheme, };
 

@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::context::Context;
 use crate::machine::crash_marks::CrashMarks;
-use crate::machine::scan;
+use crate::scan;
 use crate::source_query::{Findings, SourceQuery, app_folder};
 use crate::store::annotations::{self, Annotation};
 use crate::store::scans::{self, KnownFiles, ScanUpdate};

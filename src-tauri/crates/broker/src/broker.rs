@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tokio::sync::broadcast;
 
-use crate::agents::{AgentStatus, Agents, Listeners};
+use crate::agents::{AgentStatuses, Agents, Listeners};
 use crate::baselines::Baselines;
 use crate::context::{Context, Setting};
 use crate::intake::Intake;
@@ -62,7 +62,7 @@ pub struct Broker(Arc<Parts>);
 struct Parts {
     events: broadcast::Sender<Event>,
     agents: Agents,
-    agent_status: AgentStatus,
+    agent_statuses: AgentStatuses,
     origins: Origins,
     projects: Projects,
     intake: Intake,
@@ -94,18 +94,18 @@ impl Broker {
 
         // Each part uses only those above it.
         let (agents, listeners) = (Agents::new(events.clone()), Listeners::new(events.clone()));
-        let agent_status = AgentStatus::new(&context, &agents, &listeners);
+        let agent_statuses = AgentStatuses::new(&context, &agents, &listeners);
         let verifier = Verifier::new(&context, takes_pictures, max_pages);
         let baselines = Baselines::new(&context, &verifier, crash_marks.clone());
         let origins = Origins::new(&context, allowed);
         let projects = Projects::new(&context, &agents, &baselines, token_key);
         let intake = Intake::new(&context, &projects, &baselines, &verifier, max_open_per_project);
         let review =
-            Review::new(&context, &agents, &agent_status, &origins, &baselines, &verifier, crash_marks);
+            Review::new(&context, &agents, &agent_statuses, &origins, &baselines, &verifier, crash_marks);
         let queue = Queue::new(&context, &agents, &listeners, &baselines, &review, &verifier);
-        let tabs = Tabs::new(&context, &agents, &agent_status, &projects, &queue, &review, &verifier);
+        let tabs = Tabs::new(&context, &agents, &agent_statuses, &projects, &queue, &review, &verifier);
         let parts =
-            Parts { events, agents, agent_status, origins, projects, intake, review, queue, tabs, calls };
+            Parts { events, agents, agent_statuses, origins, projects, intake, review, queue, tabs, calls };
         Ok(Self(Arc::new(parts)))
     }
 
@@ -113,8 +113,8 @@ impl Broker {
         &self.0.agents
     }
 
-    pub fn agent_status(&self) -> &AgentStatus {
-        &self.0.agent_status
+    pub fn agent_statuses(&self) -> &AgentStatuses {
+        &self.0.agent_statuses
     }
 
     pub fn origins(&self) -> &Origins {

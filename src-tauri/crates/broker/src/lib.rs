@@ -16,17 +16,19 @@ mod ids;
 mod image;
 mod intake;
 pub mod json;
-#[cfg(any(test, feature = "laws"))]
-pub mod laws;
 mod machine;
 pub mod model;
 mod paging;
 mod projects;
+#[cfg(any(test, feature = "properties"))]
+pub mod properties;
 mod queue;
 mod render;
 mod review;
+mod scan;
 mod source_query;
 mod store;
+mod subject;
 mod tabs;
 pub mod text;
 mod time;
@@ -52,7 +54,7 @@ pub use queue::{Action, MAX_ATTACHMENTS_IN_REPLY, MAX_IDS, Reply, Waiter, Wake, 
 pub use render::fit::fit_details;
 pub use render::position;
 pub use store::annotations::Filter;
-pub use store::file::{back_up_store, check_store};
+pub use store::read_only::{back_up_store, check_store};
 pub use tabs::PageWatch;
 pub use time::{Clock, Time};
 

@@ -12,7 +12,7 @@ use redline_setup::address;
 
 use crate::terminal::Terminal;
 
-const STOP_PATIENCE: Duration = Duration::from_secs(10);
+const STOP_TIMEOUT: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(10);
 
 pub fn run(home: Home) -> Result<()> {
@@ -52,7 +52,7 @@ pub fn stop(terminal: &Terminal) -> Result<()> {
         Ok(()) | Err(CallError::NoAnswer(_)) => true,
         Err(error) => return Err(error.into()),
     };
-    let deadline = Instant::now() + STOP_PATIENCE;
+    let deadline = Instant::now() + STOP_TIMEOUT;
     while was_running && is_held(home) {
         ensure!(
             Instant::now() < deadline,

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use redline_broker::project_root;
 use redline_ipc::Home;
-use redline_server::leave_directions;
+use redline_server::save_offline_manifest;
 use redline_setup::{
-    AGENTS, Agent, Config, Entry, FileError, Level, Machine, Part, Plan, Standing, WAKE_WARNING,
+    AGENTS, Agent, Config, ConfigStatus, Entry, FileError, Level, Machine, Part, Plan, WAKE_WARNING,
 };
 use serde::Serialize;
 
@@ -108,7 +108,7 @@ impl Report {
 pub fn install(home: &Home) -> Result<Entry> {
     let program = std::env::current_exe()?;
     let entry = Entry::install(home, &program)?;
-    leave_directions(home, &program)?;
+    save_offline_manifest(home, &program)?;
     Ok(entry)
 }
 
@@ -187,7 +187,8 @@ fn report_on(
     );
     notes.extend(config.consent().filter(|_| outcome == Outcome::Added).map(str::to_owned));
     if !removes
-        && let Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) = config.standing(machine, home, None)
+        && let Ok(ConfigStatus::Blocked(fault) | ConfigStatus::Doubtful(fault)) =
+            config.status(machine, home, None)
     {
         notes.push(fault.to_string());
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use redline_broker::json::to_value;
-use redline_broker::model::{Attendance, ProjectName};
+use redline_broker::model::{AgentStatus, ProjectName};
 use redline_broker::text::{count, escape};
 use redline_ipc::{ConnectError, shared};
 use redline_server::control::{self, Call, CallError, Status};
@@ -40,13 +40,13 @@ fn describe(status: &Status) -> String {
     let projects = status.projects.iter().map(|overview| {
         let browsers = count(overview.sessions.len(), "browser session", "browser sessions");
         let ProjectName { id, name, .. } = &overview.project;
-        let attendance = status.attendance.iter().find(|one| one.project.id == *id);
+        let agent_status = status.agent_statuses.iter().find(|one| one.project.id == *id);
         vec![
             (FAINT, id.to_string()),
             (STRONG, name.clone()),
             (PLAIN, format!("{} open", overview.open)),
             (PLAIN, browsers),
-            (PLAIN, attendance.map(Attendance::describe).unwrap_or_default()),
+            (PLAIN, agent_status.map(AgentStatus::describe).unwrap_or_default()),
             (FAINT, place(&overview.project)),
         ]
     });

@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Home, WaitGreeting};
+use crate::Home;
 
 /// The first line on every socket connection. It says what the rest will be, and gets no answer.
 ///
@@ -63,6 +63,21 @@ impl AgentGreeting {
             ..Self::default()
         }
     }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WaitGreeting {
+    /// Where it runs. `pid` is its agent's, and `client` names its hook.
+    pub agent: AgentGreeting,
+    /// The wait's own process. Its folder shows where a moved project went, and the agent's may be another.
+    pub own_pid: Option<u32>,
+    /// The agent's session, if it waits through a hook. For an agent with one session at a time, its process id.
+    pub session: Option<String>,
+    pub started_us: u64,
+    /// Its agent's turn is over, but nothing can start another.
+    #[serde(default)]
+    pub only_ends_turn: bool,
 }
 
 pub fn epoch_us() -> u64 {

@@ -87,7 +87,7 @@ impl Home {
         self.path.join("audit")
     }
 
-    pub fn directions(&self) -> PathBuf {
+    pub fn offline_manifest(&self) -> PathBuf {
         self.path.join("entrypoint.json")
     }
 

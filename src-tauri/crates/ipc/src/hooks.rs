@@ -22,13 +22,13 @@ pub struct Hook {
     pub has_one_session: bool,
     /// The event at the start of a turn. Its hook listens once the turn is over, because an interrupted turn runs no other.
     pub turn_start_event: Option<&'static str>,
-    pub whereabouts: Whereabouts,
+    pub project_clue: ProjectClue,
     pub signal: Signal,
 }
 
 /// What tells the project. It is what the agent's MCP connection goes by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Whereabouts {
+pub enum ProjectClue {
     VariablesThenCwd,
     Cwd,
     WorkspaceRoots,
@@ -53,7 +53,7 @@ pub const CLAUDE_CODE_HOOK: Hook = Hook {
     pid_variable: Some("CLAUDE_PID"),
     has_one_session: true,
     turn_start_event: Some("UserPromptSubmit"),
-    whereabouts: Whereabouts::VariablesThenCwd,
+    project_clue: ProjectClue::VariablesThenCwd,
     signal: Signal::ExitTwo,
 };
 
@@ -65,7 +65,7 @@ pub const CODEX_HOOK: Hook = Hook {
     pid_variable: None,
     has_one_session: false,
     turn_start_event: Some("UserPromptSubmit"),
-    whereabouts: Whereabouts::Cwd,
+    project_clue: ProjectClue::Cwd,
     signal: Signal::CodexTurn,
 };
 
@@ -77,7 +77,7 @@ pub const CURSOR_HOOK: Hook = Hook {
     pid_variable: None,
     has_one_session: false,
     turn_start_event: None,
-    whereabouts: Whereabouts::WorkspaceRoots,
+    project_clue: ProjectClue::WorkspaceRoots,
     signal: Signal::FollowUp,
 };
 

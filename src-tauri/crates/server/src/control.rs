@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use redline_broker::model::{
-    AgentOverview, Attendance, Correction, Period, PictureData, ProjectOverview, RefusedOrigin, Stats,
+    AgentOverview, AgentStatus, Correction, Period, PictureData, ProjectOverview, RefusedOrigin, Stats,
 };
 use redline_broker::{Action, Actor, Broker, Caller, Clue, Error, Filter, Origin, Paging, json};
 use redline_ipc::{ConnectError, Greeting, Home};
@@ -106,7 +106,8 @@ pub struct Status {
     pub agents: Vec<AgentOverview>,
     /// A Redline that is still running may be older than this command.
     #[serde(default)]
-    pub attendance: Vec<Attendance>,
+    #[serde(rename = "attendance")]
+    pub agent_statuses: Vec<AgentStatus>,
     pub refused_origins: Vec<RefusedOrigin>,
 }
 
@@ -161,7 +162,7 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
             home: instance.home.path().display().to_string(),
             projects: broker.review().projects(None).await?.projects,
             agents: broker.agents().overview(),
-            attendance: broker.agent_status().attendance().await?,
+            agent_statuses: broker.agent_statuses().all().await?,
             refused_origins: broker.origins().refused_origins(),
         }),
         Call::Stop => {

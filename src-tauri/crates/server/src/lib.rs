@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 pub use listen::{chosen_port, try_port};
 pub use logging::start_logging;
-pub use mcp::leave_directions;
+pub use mcp::save_offline_manifest;
 use redline_broker::{Broker, Files, Options};
 use redline_ipc::{Home, HomeError};
 use tokio::net::TcpListener;
@@ -86,7 +86,7 @@ impl Server {
         let takes_pictures = Arc::new(move || settings::takes_pictures(&own_home).unwrap_or(false));
         let options = Options::new(files, std::env::home_dir().unwrap_or_default());
         let broker = Broker::open(Options { takes_pictures, max_pages: file_handles::pages(), ..options })?;
-        if let Err(error) = leave_directions(&home, &std::env::current_exe().unwrap_or_default()) {
+        if let Err(error) = save_offline_manifest(&home, &std::env::current_exe().unwrap_or_default()) {
             tracing::warn!(%error, "entrypoints cannot stand in for this broker");
         }
         redline_ipc::forget_quit(&home);

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::control::{self, Call, Status};
 use crate::{Server, StartError, listen};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TAKEOVER_TIMEOUT: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(20);
 
 impl Server {
@@ -21,14 +21,14 @@ impl Server {
         }
         // Entrypoints would otherwise start another `serve` in the gap.
         let waiting = home.clone();
-        let _turn = timeout(PATIENCE, spawn_blocking(move || launch_turn(&waiting))).await;
+        let _turn = timeout(TAKEOVER_TIMEOUT, spawn_blocking(move || launch_turn(&waiting))).await;
         // A server that works is not stopped for one that cannot start.
         if ask::<Status>(&home, Call::Status).await.is_some_and(|status| status.port != port) {
             listen::loopback(port).await?;
         }
         // It may stop before it answers.
         ask::<()>(&home, Call::Stop).await;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TAKEOVER_TIMEOUT;
         loop {
             match Self::start(home.clone(), port).await {
                 // It lets go of its lock and its port one after the other.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use redline_ipc::Home;
 use serde_json::{Value, json};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Makes the MCP handshake, and returns the number of tools on offer.
 pub fn handshake(home: &Home) -> io::Result<usize> {
@@ -24,7 +24,7 @@ pub fn handshake(home: &Home) -> io::Result<usize> {
     if let Some((input, output)) = entrypoint.stdin.take().zip(entrypoint.stdout.take()) {
         thread::spawn(move || report.send(count_tools(input, output)));
     }
-    let tools = outcome.recv_timeout(PATIENCE);
+    let tools = outcome.recv_timeout(HANDSHAKE_TIMEOUT);
     let _ = entrypoint.kill();
     entrypoint.wait()?;
     tools

@@ -11,7 +11,9 @@ mod install;
 mod machine;
 mod syntax;
 
-pub use agents::{AGENTS, Agent, Config, Entry, Fault, HookFile, Level, Part, Plan, Standing, WAKE_WARNING};
+pub use agents::{
+    AGENTS, Agent, Config, ConfigStatus, Entry, Fault, HookFile, Level, Part, Plan, WAKE_WARNING,
+};
 pub use apps::{
     App, Framework, Install, Survey, Wiring, address, files_with_markup, find_apps, snippet, why_unwired,
 };

@@ -1,7 +1,7 @@
 import { ChevronsUpDown, Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/commands";
-import type { AgentState, Attendance } from "../../api/types";
+import type { AgentState, AgentStatus } from "../../api/types";
 import { Menu, type MenuItem } from "../../components/Menu";
 import { PageText } from "../../components/PageText";
 import { attempt } from "../actions/actions";
@@ -16,7 +16,7 @@ const STATES: Record<AgentState, string> = {
 };
 
 /** Who attends to each project. */
-export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
+export function Projects({ projects }: { projects: AgentStatus[] }): ReactNode {
   // By name, so that no button moves under the pointer when an edit arrives.
   const sorted = projects.toSorted(
     ({ project: one }, { project: other }) =>
@@ -24,12 +24,12 @@ export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
   );
   return (
     <ul className="projects" aria-label="Projects" hidden={projects.length === 0}>
-      {sorted.map((attendance) => (
-        <li key={attendance.project.id} className="across">
-          <strong className="one-line" title={attendance.project.root ?? undefined}>
-            <PageText>{attendance.project.name}</PageText>
+      {sorted.map((agentStatus) => (
+        <li key={agentStatus.project.id} className="across">
+          <strong className="one-line" title={agentStatus.project.root ?? undefined}>
+            <PageText>{agentStatus.project.name}</PageText>
           </strong>
-          <ProjectControls {...attendance} />
+          <ProjectControls {...agentStatus} />
         </li>
       ))}
     </ul>
@@ -37,8 +37,8 @@ export function Projects({ projects }: { projects: Attendance[] }): ReactNode {
 }
 
 /** What its agent is doing, and the user's say in that. */
-export function ProjectControls(attendance: Attendance): ReactNode {
-  const { project, open, paused, state, agent, listeners } = attendance;
+export function ProjectControls(agentStatus: AgentStatus): ReactNode {
+  const { project, open, paused, state, agent, listeners } = agentStatus;
   const setPaused = (): void => void attempt(api.setPaused({ project: project.id, paused: !paused }));
   return (
     <div className="project-controls across grow">
@@ -46,7 +46,7 @@ export function ProjectControls(attendance: Attendance): ReactNode {
         {paused && "Paused · "}
         {agent} {STATES[state]}
       </span>
-      {listeners.length > 1 && <ListenerMenu {...attendance} />}
+      {listeners.length > 1 && <ListenerMenu {...agentStatus} />}
       {!paused && open > 0 && (state === "idle" || state === "woken") && (
         <button className="button" onClick={() => void attempt(api.copyPrompt(), "Paste it to your agent")}>
           Copy prompt
@@ -64,7 +64,7 @@ export function ProjectControls(attendance: Attendance): ReactNode {
   );
 }
 
-function ListenerMenu({ project, listeners }: Attendance): ReactNode {
+function ListenerMenu({ project, listeners }: AgentStatus): ReactNode {
   const choice = (label: string, id: string | null, isChecked: boolean): MenuItem => ({
     label,
     isChecked,

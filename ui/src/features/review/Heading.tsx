@@ -27,7 +27,7 @@ export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): Rea
       </div>
     );
   }
-  const { project, attendance, onlyPage, count, isFolded, top } = line;
+  const { project, agentStatus, onlyPage, count, isFolded, top } = line;
   const Chevron = isFolded ? ChevronRight : ChevronDown;
   const page = onlyPage && pageLabel(onlyPage);
   return (
@@ -50,8 +50,8 @@ export function Heading({ line }: { line: Exclude<Line, { kind: "row" }> }): Rea
         </strong>
         {isFolded && count > 0 && <span className="small">{count.toLocaleString("en")}</span>}
       </button>
-      {attendance ? (
-        <ProjectControls {...attendance} />
+      {agentStatus ? (
+        <ProjectControls {...agentStatus} />
       ) : (
         <span className="small one-line">{project.root ? page : "Not linked"}</span>
       )}

@@ -61,7 +61,7 @@ export function Review(props: Props): ReactNode {
       layOut(outline, {
         isClosed,
         folded: typed ? [] : folded,
-        attendance: isClosed ? [] : projects,
+        agentStatuses: isClosed ? [] : projects,
         showsAllProjects: !typed,
       }),
     [outline, isClosed, typed, folded, projects],

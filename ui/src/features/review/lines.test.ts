@@ -17,7 +17,7 @@ const open = (projects, needsYou = []) => ({ needsYou, groups: outline(projects)
 
 test("what needs the user leads, a folded project keeps its heading, and so does one that only has an agent", () => {
   const project = (id) => ({ id, name: id, root: "/" });
-  const options = { folded: ["shop"], attendance: [{ project: project("docs") }], showsAllProjects: true };
+  const options = { folded: ["shop"], agentStatuses: [{ project: project("docs") }], showsAllProjects: true };
   const shown = open({ shop: { s1: ["a"] }, blog: { s2: ["b"] } }, [{ id: "c", project: project("shop") }]);
   const keys = layOut(shown, options).lines.map(({ key }) => key);
   expect(keys).toEqual(["needs you", "c", "project shop", "project blog", "b", "project docs"]);

@@ -2,7 +2,7 @@
 
 import type {
   AnnotationId,
-  Attendance,
+  AgentStatus,
   Outline,
   PageName,
   ProjectGroup,
@@ -17,7 +17,7 @@ type Content =
   | {
       kind: "project";
       project: ProjectName;
-      attendance?: Attendance;
+      agentStatus?: AgentStatus;
       onlyPage?: PageName;
       count: number;
       isFolded: boolean;
@@ -34,14 +34,14 @@ export type Options = {
   /** Rows of closed annotations have room for their outcome. */
   isClosed?: boolean;
   folded?: ProjectId[];
-  attendance?: Attendance[];
+  agentStatuses?: AgentStatus[];
   /** Projects with an agent or a pause get their heading, though they have no row. */
   showsAllProjects?: boolean;
 };
 
 /** It has no line at all if `outline` has no annotation. */
 export function layOut({ needsYou, groups }: Outline, options: Options = {}): Layout {
-  const { isClosed = false, folded = [], attendance = [] } = options;
+  const { isClosed = false, folded = [], agentStatuses = [] } = options;
   const layout: Layout = { lines: [], indexOf: new Map(), ids: [], height: 0 };
   function add(key: string, content: Content): void {
     const height = content.kind === "row" && content.isTall ? HEIGHTS.tallRow : HEIGHTS[content.kind];
@@ -57,7 +57,7 @@ export function layOut({ needsYou, groups }: Outline, options: Options = {}): La
   if (needsYou.length > 0) add("needs you", { kind: "needsYou", ids: needsYou.map(({ id }) => id) });
   for (const { id, project } of needsYou) addRow(id, project, true);
   const hasRows = needsYou.length + groups.length > 0;
-  const rowless = (hasRows && options.showsAllProjects ? attendance : [])
+  const rowless = (hasRows && options.showsAllProjects ? agentStatuses : [])
     .filter(({ project }) => !groups.some((group) => group.project.id === project.id))
     .map(({ project }): ProjectGroup => ({ project, sessions: [] }))
     .sort((one, other) => one.project.name.localeCompare(other.project.name));
@@ -65,8 +65,8 @@ export function layOut({ needsYou, groups }: Outline, options: Options = {}): La
     const onlyPage = sessions.length === 1 ? sessions[0]?.page : undefined;
     const count = sessions.reduce((sum, { annotations }) => sum + annotations.length, 0);
     const isFolded = folded.includes(project.id);
-    const own = attendance.find((one) => one.project.id === project.id);
-    add(`project ${project.id}`, { kind: "project", project, attendance: own, onlyPage, count, isFolded });
+    const own = agentStatuses.find((one) => one.project.id === project.id);
+    add(`project ${project.id}`, { kind: "project", project, agentStatus: own, onlyPage, count, isFolded });
     for (const session of isFolded ? [] : sessions) {
       if (!onlyPage) add(`session ${session.id}`, { kind: "session", page: session.page });
       for (const id of session.annotations) addRow(id, project, false);

@@ -7,4 +7,4 @@ mod status;
 pub(crate) use listeners::{LONGEST_TURN, Listener, Listeners, Listening, Way, at_work};
 pub(crate) use presence::NAME_CHARS;
 pub use presence::{Agent, AgentConnection, Agents};
-pub use status::AgentStatus;
+pub use status::AgentStatuses;

@@ -1,4 +1,4 @@
-//! Whether an agent attends to a project.
+//! Works out what each project's agent is doing.
 
 use rusqlite::Connection;
 
@@ -6,39 +6,39 @@ use super::listeners::at_work;
 use super::{Agents, Listeners};
 use crate::Result;
 use crate::context::Context;
-use crate::model::{AgentState, Attendance, ListenerChoice};
+use crate::model::{AgentState, AgentStatus, ListenerChoice};
 use crate::store::projects::{self, Project};
 use crate::store::{attention, claims, dispatch, queue};
 
 #[derive(Clone)]
-pub struct AgentStatus {
+pub struct AgentStatuses {
     context: Context,
     agents: Agents,
     listeners: Listeners,
 }
 
-impl AgentStatus {
+impl AgentStatuses {
     pub(crate) fn new(context: &Context, agents: &Agents, listeners: &Listeners) -> Self {
         Self { context: context.clone(), agents: agents.clone(), listeners: listeners.clone() }
     }
 
     /// For each project that a page has reached or that an agent listens in, the most recently seen first.
-    pub async fn attendance(&self) -> Result<Vec<Attendance>> {
+    pub async fn all(&self) -> Result<Vec<AgentStatus>> {
         let status = self.clone();
-        self.context.store.read(move |db| status.attendance_of_all(db, &projects::with_sessions(db)?)).await
+        self.context.store.read(move |db| status.of_projects(db, &projects::with_sessions(db)?)).await
     }
 
-    pub(crate) fn attendance_of_all(&self, db: &Connection, reached: &[Project]) -> Result<Vec<Attendance>> {
+    pub(crate) fn of_projects(&self, db: &Connection, reached: &[Project]) -> Result<Vec<AgentStatus>> {
         let mut known = reached.to_vec();
         for id in self.listeners.projects_listened_in() {
             if known.iter().all(|project| project.id != id) {
                 known.extend(projects::find(db, id.as_str())?);
             }
         }
-        known.iter().map(|project| self.attendance_of(db, project)).collect()
+        known.iter().map(|project| self.of_project(db, project)).collect()
     }
 
-    pub(crate) fn attendance_of(&self, db: &Connection, project: &Project) -> Result<Attendance> {
+    pub(crate) fn of_project(&self, db: &Connection, project: &Project) -> Result<AgentStatus> {
         let (audience, now) = (self.listeners.audience(&project.id), self.context.now());
         let dispatch = dispatch::get(db, &project.id)?;
         let mut holders = claims::holders_in(db, &project.id)?.into_iter();
@@ -65,7 +65,7 @@ impl AgentStatus {
                 });
             }
         }
-        Ok(Attendance {
+        Ok(AgentStatus {
             project: project.to_name(),
             open: project.open,
             stuck: queue::count_stuck(db, &project.id)?,

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::Prepared;
-use super::resend::{Relation, Subject, has_same_layout, relate};
+use super::resend::{Relation, has_same_layout, relate};
 use crate::model::{Content, FileDiff, Status, Verdict};
 use crate::store::annotations::{self, Annotation, NewAnnotation};
 use crate::store::history::By;
 use crate::store::idempotency::{self, KeyUse};
 use crate::store::{Change, checks, resolutions, sessions};
+use crate::subject::Subject;
 use crate::{AnnotationId, Error, Event, Result};
 
 pub(super) enum Stored {

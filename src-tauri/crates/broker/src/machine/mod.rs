@@ -11,5 +11,4 @@ pub(crate) mod place;
 pub(crate) mod port;
 pub(crate) mod process;
 pub(crate) mod remote;
-pub(crate) mod scan;
 pub(crate) mod source_path;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{FileDiff, Located, MoveIntent, MovePlan, Page, PictureId, Trail};
+use super::{FileDiff, Located, Location, MoveIntent, MovePlan, Page, PictureId, Trail};
 use crate::text::{count, quote};
 use crate::{AnnotationId, Time};
 
@@ -132,16 +132,6 @@ pub struct Element {
     pub dom_selector: String,
     pub target_html: String,
     pub text_preview: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Location {
-    pub file: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<u32>,
 }
 
 /// Where an element's text is written, if that is neither at the element nor at its call site.

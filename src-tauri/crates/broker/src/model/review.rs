@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attendance, ProjectName, Resolution, ShownMessage};
+use super::{AgentStatus, ProjectName, Resolution, ShownMessage};
 use crate::{AnnotationId, SessionId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,7 +90,7 @@ pub struct Overview {
     pub last_page: Option<PageName>,
     pub agents: Vec<ConnectedAgent>,
     /// Only the active ones.
-    pub projects: Vec<Attendance>,
+    pub projects: Vec<AgentStatus>,
     pub unlinked: Vec<UnlinkedPage>,
     pub refused: Vec<RefusedPage>,
     pub allowed: Vec<String>,

@@ -1,7 +1,7 @@
 //! What the user can do about an outcome with one click. Each makes new work for an agent: Redline changes no source.
 
-use super::replies::{Reply, reply};
-use super::{Queue, undo};
+use super::replies::reply;
+use super::{Queue, Reply, undo};
 use crate::model::{Corrected, Correction, Evidence, RowState, Scope, Status};
 use crate::review::corrections;
 use crate::store::annotations::{self, Annotation};

@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::Queue;
-use super::replies::{Reply, add_from_agent, refuse_for_reply, reply};
+use super::replies::{add_from_agent, refuse_for_reply, reply};
+use super::{Action, Queue};
 use crate::caller::PAUSED_HINT;
 use crate::model::{Outcome, OutcomeItem, Status};
 use crate::store::annotations::{self, Annotation};
@@ -15,31 +15,6 @@ pub const MAX_IDS: usize = 200;
 const MAX_NOTE_CHARS: usize = 10_000;
 /// How much of one answer the replies that it returns may take.
 const REPLY_BYTES: usize = 12 * 1024;
-
-#[derive(Debug, Clone)]
-pub enum Action {
-    Acknowledge,
-    Resolve { message: Option<String> },
-    Dismiss { reason: Option<String> },
-    Reopen,
-    Reply(Reply),
-}
-
-impl Action {
-    pub fn reply(message: impl Into<String>) -> Self {
-        Self::Reply(Reply { message: message.into(), ..Reply::default() })
-    }
-
-    /// The argument's name and its text.
-    pub(super) fn note(&self) -> Option<(&'static str, &str)> {
-        match self {
-            Self::Resolve { message } => Some(("message", message.as_deref()?)),
-            Self::Dismiss { reason } => Some(("reason", reason.as_deref()?)),
-            Self::Reply(reply) => Some(("message", &reply.message)),
-            Self::Acknowledge | Self::Reopen => None,
-        }
-    }
-}
 
 impl Queue {
     /// Applies `action` to each id. One that fails does not stop the others, and repeating is safe.

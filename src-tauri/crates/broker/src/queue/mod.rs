@@ -7,6 +7,7 @@
 //!
 //! An agent closes it only after it has been given the user's latest reply.
 
+mod action;
 mod controls;
 mod corrections;
 mod delivery;
@@ -22,8 +23,9 @@ mod watch_page;
 
 use std::sync::Arc;
 
-pub use lifecycle::{Action, MAX_IDS};
-pub use replies::{MAX_ATTACHMENTS_IN_REPLY, Reply};
+pub use action::{Action, Reply};
+pub use lifecycle::MAX_IDS;
+pub use replies::MAX_ATTACHMENTS_IN_REPLY;
 use tokio::sync::Notify;
 pub use wake::{Waiter, Wake};
 pub use watch::{WatchFrom, WatchRequest};

@@ -1,8 +1,6 @@
 //! The conversation about an annotation. An agent's question waits for the user, and the user's reply is new work.
 
-use std::sync::Arc;
-
-use super::{Action, Queue};
+use super::{Action, Queue, Reply};
 use crate::image::{self, Image};
 use crate::model::{
     Area, Author, Message, Outcome, OutcomeItem, PictureData, PictureId, PictureRole, Shape, Status,
@@ -14,14 +12,6 @@ use crate::{Caller, Error, Event, Result, json};
 
 pub const MAX_ATTACHMENTS_IN_REPLY: usize = 4;
 const MAX_ATTACHMENTS: usize = 8;
-
-#[derive(Debug, Clone, Default)]
-pub struct Reply {
-    pub message: String,
-    /// Whether an agent waits for an answer. By default it does, unless it only remarks on a closed annotation.
-    pub is_question: Option<bool>,
-    pub attachments: Arc<[Image]>,
-}
 
 impl Queue {
     /// The user's reply. `attachments` have been scaled by Redline.

@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::summary;
 use crate::model::{Anchor, Change, Content, MoveIntent, PLACE, PageName, Placement, Selected, Topic};
-use crate::store::sessions::Browser;
 use crate::text::clip;
 
 const NAME_CHARS: usize = 60;
@@ -23,9 +22,9 @@ const BROWSERS: &[(&str, &str)] = &[
     ("Safari/", "Safari"),
 ];
 
-pub(crate) fn page_name(browser: Browser) -> PageName {
-    let known = BROWSERS.iter().find(|(mark, _)| browser.user_agent.contains(mark));
-    PageName { origin: browser.origin, browser: known.map(|(_, name)| *name) }
+pub(crate) fn page_name(origin: String, user_agent: &str) -> PageName {
+    let known = BROWSERS.iter().find(|(mark, _)| user_agent.contains(mark));
+    PageName { origin, browser: known.map(|(_, name)| *name) }
 }
 
 pub(crate) fn component(content: &Content) -> String {

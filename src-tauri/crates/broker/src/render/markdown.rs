@@ -83,7 +83,7 @@ impl Section<'_> {
         for (key, remark) in &self.remarks {
             lines.field(key, remark);
         }
-        lines.whereabouts(self.content);
+        lines.places(self.content);
         lines.request(self.content);
         if let Some(intent) = &self.content.move_intent {
             lines.movement(intent, self.earlier_moves.saturating_add(1));
@@ -101,7 +101,7 @@ struct Lines {
 }
 
 impl Lines {
-    fn whereabouts(&mut self, content: &Content) {
+    fn places(&mut self, content: &Content) {
         self.field("element", &format!("<{}>", content.element.tag_name));
         match &content.source {
             Some(source) => self.field("source", &position(&source.file, source.line, source.column)),

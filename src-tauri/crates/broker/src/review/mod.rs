@@ -15,7 +15,7 @@ pub(crate) use elsewhere::Elsewhere;
 pub(crate) use replies_given::ReplyGiven;
 pub(crate) use rows::corrections;
 
-use crate::agents::{AgentStatus, Agents};
+use crate::agents::{AgentStatuses, Agents};
 use crate::baselines::Baselines;
 use crate::context::Context;
 use crate::machine::crash_marks::CrashMarks;
@@ -26,7 +26,7 @@ use crate::verify::Verifier;
 pub struct Review {
     context: Context,
     agents: Agents,
-    agent_status: AgentStatus,
+    agent_statuses: AgentStatuses,
     origins: Origins,
     baselines: Baselines,
     verifier: Verifier,
@@ -37,7 +37,7 @@ impl Review {
     pub(crate) fn new(
         context: &Context,
         agents: &Agents,
-        agent_status: &AgentStatus,
+        agent_statuses: &AgentStatuses,
         origins: &Origins,
         baselines: &Baselines,
         verifier: &Verifier,
@@ -46,7 +46,7 @@ impl Review {
         Self {
             context: context.clone(),
             agents: agents.clone(),
-            agent_status: agent_status.clone(),
+            agent_statuses: agent_statuses.clone(),
             origins: origins.clone(),
             baselines: baselines.clone(),
             verifier: verifier.clone(),

@@ -151,7 +151,7 @@ impl Search<'_> {
     fn heading(&self, session: &SessionId) -> Result<(ProjectName, PageName)> {
         let session = sessions::get(self.db, session)?;
         let project = projects::get(self.db, &session.home.project_id)?.to_name();
-        Ok((self.names.of(project), glance::page_name(session.browser)))
+        Ok((self.names.of(project), glance::page_name(session.browser.origin, &session.browser.user_agent)))
     }
 
     /// A word that the heading has counts for every annotation under it.

@@ -2,7 +2,7 @@
 
 use super::Review;
 use super::project_names::DistinctNames;
-use crate::model::{Attendance, ConnectedAgent, Overview, ProjectOverview, Projects, UnlinkedPage};
+use crate::model::{AgentStatus, ConnectedAgent, Overview, ProjectOverview, Projects, UnlinkedPage};
 use crate::render::glance;
 use crate::store::projects::{self, Project};
 use crate::store::{attention, claims, sessions};
@@ -25,7 +25,7 @@ impl Review {
     }
 
     pub async fn overview(&self) -> Result<Overview> {
-        let (status, agents) = (self.agent_status.clone(), self.agents.connected());
+        let (status, agents) = (self.agent_statuses.clone(), self.agents.connected());
         let (refused, allowed) = self.origins.by_name();
         let overview = self.context.store.read(move |db| {
             let known = projects::with_sessions(db)?;
@@ -51,13 +51,14 @@ impl Review {
             Ok(Overview {
                 unfinished: closed_needing_you + known.iter().map(|project| project.open).sum::<u32>(),
                 needs_you,
-                last_page: sessions::last_seen(db)?.map(|session| glance::page_name(session.browser)),
+                last_page: sessions::last_seen(db)?
+                    .map(|session| glance::page_name(session.browser.origin, &session.browser.user_agent)),
                 agents: agents.collect::<Result<_>>()?,
                 projects: status
-                    .attendance_of_all(db, &known)?
+                    .of_projects(db, &known)?
                     .into_iter()
-                    .filter(Attendance::is_active)
-                    .map(|active| Attendance { project: names.of(active.project), ..active })
+                    .filter(AgentStatus::is_active)
+                    .map(|active| AgentStatus { project: names.of(active.project), ..active })
                     .collect(),
                 unlinked: unlinked.collect(),
                 refused,

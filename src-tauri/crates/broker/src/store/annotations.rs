@@ -6,9 +6,9 @@ use super::history::{self, By};
 use super::sessions::Session;
 use super::values::PictureRoles;
 use super::{Change, Sql, deliveries, replies, resolutions, settings};
-use crate::intake::resend::Subject;
 use crate::model::{Author, Content, Kind, Message, PictureRole, Status, Verdict};
 use crate::render::summary::Brief;
+use crate::subject::Subject;
 use crate::{AgentId, AnnotationId, BootstrapId, ProjectId, Result, SessionId, Time, ids, json};
 
 /// An annotation without its body.

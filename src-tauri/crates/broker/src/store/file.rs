@@ -1,48 +1,21 @@
-//! The store as a file. These only read it, so they work whether or not a broker has it open.
+//! Copies and checks the store's file, and says what is wrong with one.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Sql, connect, opening};
 use crate::error::fault_of;
 use crate::{Error, Result};
 
-type Failure = Box<dyn std::error::Error>;
-
-/// Runs SQLite's integrity checks, and returns the number of annotations.
-pub fn check_store(store: &Path) -> Result<u32> {
-    let db = open(store)?;
-    check(&db, store, "integrity_check")?;
-    if db.first("PRAGMA foreign_key_check", [], |_| Ok(()))?.is_some() {
-        return Err(damaged(store, &"a row refers to one that is gone"));
-    }
-    db.query_row("SELECT count(*) FROM annotations", [], |row| row.get(0))
-        .map_err(|error| unusable(store, &error))
-}
+pub(super) type Failure = Box<dyn std::error::Error>;
 
 pub(super) fn check(db: &Connection, store: &Path, pragma: &str) -> Result<()> {
     let verdict: String = db
         .query_row(&format!("PRAGMA {pragma}(1)"), [], |row| row.get(0))
         .map_err(|error| unusable(store, &error))?;
     if verdict == "ok" { Ok(()) } else { Err(damaged(store, &verdict.lines().last().unwrap_or_default())) }
-}
-
-/// Writes one consistent copy, for its owner alone. It never replaces a file.
-pub fn back_up_store(store: &Path, backup: &Path) -> Result<()> {
-    let db = open(store)?;
-    let write = || -> Result<(), Failure> {
-        if backup.exists() {
-            return Err("it exists already".into());
-        }
-        copy(&db, backup)?.persist_noclobber(backup).map_err(|failure| failure.error)?;
-        flush_name(backup)
-    };
-    write().map_err(|error| {
-        Error::Conflict(format!("cannot write {} ({error}); name a new file", backup.display()))
-    })
 }
 
 /// A flushed copy, under a temporary name beside `place`.
@@ -60,19 +33,8 @@ pub(super) fn put(copy: TempPath, place: &Path) -> Result<(), Failure> {
     flush_name(place)
 }
 
-fn flush_name(place: &Path) -> Result<(), Failure> {
+pub(super) fn flush_name(place: &Path) -> Result<(), Failure> {
     Ok(File::open(place.parent().unwrap_or(place))?.sync_all()?)
-}
-
-fn open(store: &Path) -> Result<Connection> {
-    if !store.exists() {
-        return Err(Error::Open {
-            path: store.into(),
-            problem: "there is none yet. Redline makes it when it first starts".to_owned(),
-        });
-    }
-    let db = connect(store, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|error| unusable(store, &error))?;
-    opening::format_of(&db, store).map(|_| db)
 }
 
 /// Only damage gets the advice to move the store away.
@@ -90,4 +52,10 @@ pub(super) fn damaged(store: &Path, cause: &dyn std::fmt::Display) -> Error {
         "{cause}. If it is damaged, move it away and Redline starts a new one, or put a backup in its place"
     );
     Error::Open { path: store.into(), problem }
+}
+
+pub(super) fn beside(store: &Path, suffix: &str) -> PathBuf {
+    let mut name = store.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

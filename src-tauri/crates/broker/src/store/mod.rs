@@ -1,6 +1,5 @@
 //! SQLite. One thread writes, in durable batches; readers have their own connections and never wait for it.
 
-mod anchor;
 pub(crate) mod annotations;
 pub(crate) mod attention;
 pub(crate) mod calls;
@@ -8,7 +7,8 @@ pub(crate) mod checks;
 pub(crate) mod claims;
 pub(crate) mod deliveries;
 pub(crate) mod dispatch;
-pub(crate) mod file;
+mod file;
+mod file_guard;
 pub(crate) mod history;
 pub(crate) mod idempotency;
 pub(crate) mod lists;
@@ -19,6 +19,7 @@ pub(crate) mod pins;
 pub(crate) mod projects;
 pub(crate) mod prune;
 pub(crate) mod queue;
+pub(crate) mod read_only;
 pub(crate) mod replies;
 pub(crate) mod resolutions;
 pub(crate) mod scans;
@@ -32,7 +33,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anchor::{Anchor, Inodes};
+use file_guard::{FileGuard, Inodes};
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
@@ -48,7 +49,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const CACHED_STATEMENTS: usize = 128;
 
 pub(crate) struct Store {
-    anchor: Anchor,
+    guard: FileGuard,
     reader_turns: Arc<Semaphore>,
     connections: Arc<Connections>,
 }
@@ -72,11 +73,11 @@ impl Store {
         let failed = |problem: String| Error::Open { path: path.into(), problem };
         let db = opening::open(path)?;
         let prepared = prepare(&db)?;
-        let anchor = Anchor::new(path);
+        let guard = FileGuard::new(path);
         let writer =
-            Writer::start(db, anchor.clone(), clock, events).map_err(|error| failed(error.to_string()))?;
+            Writer::start(db, guard.clone(), clock, events).map_err(|error| failed(error.to_string()))?;
         let store = Self {
-            anchor,
+            guard,
             reader_turns: Arc::new(Semaphore::new(READERS)),
             connections: Arc::new(Connections { idle_readers: Mutex::default(), writer }),
         };
@@ -98,18 +99,18 @@ impl Store {
     ) -> Result<T> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
         let idle =
-            self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.anchor.held());
+            self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.guard.held());
         // A new connection opens by name, so the writer must first put back what has been deleted.
-        if idle.is_none() && !self.anchor.holds() {
+        if idle.is_none() && !self.guard.is_intact() {
             self.write(|_| Ok(())).await?;
         }
-        let (anchor, connections) = (self.anchor.clone(), Arc::clone(&self.connections));
+        let (guard, connections) = (self.guard.clone(), Arc::clone(&self.connections));
         let finished = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             let (files, mut db) = match idle {
                 Some(idle) => idle,
-                None => (anchor.held(), connect(&anchor.path, read_only)?),
+                None => (guard.held(), connect(&guard.path, read_only)?),
             };
             let answer = query(&*db.transaction()?);
             connections.idle_readers.lock().push((files, db));

@@ -6,8 +6,8 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE as KEEP_LOG_ON_
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::anchor::beside;
-use super::{connect, file};
+use super::connect;
+use super::file::{self, beside};
 use crate::{Error, Result};
 
 /// Append only: a released migration is never edited.

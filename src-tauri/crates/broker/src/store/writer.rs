@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use tokio::sync::{broadcast, oneshot};
 
 use super::Sql;
-use super::anchor::Anchor;
+use super::file_guard::FileGuard;
 use crate::{Clock, Error, Event, Result, Time};
 
 /// Bounds how long the first change of a batch waits for the last.
@@ -48,7 +48,7 @@ pub(super) struct Writer {
 impl Writer {
     pub fn start(
         mut db: Connection,
-        anchor: Anchor,
+        guard: FileGuard,
         clock: Clock,
         events: broadcast::Sender<Event>,
     ) -> std::io::Result<Self> {
@@ -59,7 +59,7 @@ impl Writer {
                     [first].into_iter().chain(queue.try_iter()).take(MAX_BATCH).collect();
                 let stopping = batch.iter().any(Option::is_none);
                 if batch.iter().any(Option::is_some) {
-                    commit(&mut db, &anchor, batch.into_iter().flatten(), &clock, &events);
+                    commit(&mut db, &guard, batch.into_iter().flatten(), &clock, &events);
                 }
                 if stopping {
                     return;
@@ -105,12 +105,12 @@ impl Drop for Writer {
 
 fn commit(
     db: &mut Connection,
-    anchor: &Anchor,
+    guard: &FileGuard,
     batch: impl Iterator<Item = Job>,
     clock: &Clock,
     events: &broadcast::Sender<Event>,
 ) {
-    let mut transaction = anchor.secure(db);
+    let mut transaction = guard.restore_if_deleted(db);
     let run = |sql: &str| db.run(sql, []).map(drop);
     transaction = transaction.and_then(|()| run("BEGIN IMMEDIATE"));
     let (mut answers, mut earned_events) = (Vec::new(), Vec::new());
@@ -130,7 +130,7 @@ fn commit(
         answers.push(applied.answer);
     }
     let committed = transaction.and_then(|()| run("COMMIT")).inspect_err(|_| drop(run("ROLLBACK")));
-    let committed = committed.and_then(|()| anchor.secure(db));
+    let committed = committed.and_then(|()| guard.restore_if_deleted(db));
     match &committed {
         Ok(()) => earned_events.into_iter().for_each(|event| drop(events.send(event))),
         Err(error) => tracing::error!(%error, "a batch was not stored"),

@@ -4,7 +4,7 @@ mod state;
 
 use tokio::sync::broadcast::Receiver;
 
-use crate::agents::{AgentStatus, Agents};
+use crate::agents::{AgentStatuses, Agents};
 use crate::context::Context;
 use crate::events::next_event;
 use crate::model::{
@@ -22,7 +22,7 @@ use crate::{Action, Caller, Credentials, Error, Event, ProjectId, Result, Sessio
 pub struct Tabs {
     context: Context,
     agents: Agents,
-    agent_status: AgentStatus,
+    agent_statuses: AgentStatuses,
     projects: Projects,
     queue: Queue,
     review: Review,
@@ -43,7 +43,7 @@ impl Tabs {
     pub(crate) fn new(
         context: &Context,
         agents: &Agents,
-        agent_status: &AgentStatus,
+        agent_statuses: &AgentStatuses,
         projects: &Projects,
         queue: &Queue,
         review: &Review,
@@ -52,7 +52,7 @@ impl Tabs {
         Self {
             context: context.clone(),
             agents: agents.clone(),
-            agent_status: agent_status.clone(),
+            agent_statuses: agent_statuses.clone(),
             projects: projects.clone(),
             queue: queue.clone(),
             review: review.clone(),

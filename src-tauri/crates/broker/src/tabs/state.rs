@@ -22,14 +22,14 @@ impl Tabs {
     pub(super) fn state(&self, db: &Connection, session: &SessionId) -> Result<(ProjectId, PageState)> {
         let session = session_of(db, session)?;
         let project = projects::get(db, &session.home.project_id)?;
-        let attendance = self.agent_status.attendance_of(db, &project)?;
+        let agent_status = self.agent_statuses.of_project(db, &project)?;
         let listed = self.listed(db, &session)?;
 
         let mut counts = BTreeMap::new();
         for (holder, count) in queue::count_by_holder(db, &project.id, &session.id)? {
             let state = match holder {
                 Some(holder) if self.agents.is_present(&holder) => RowState::Working,
-                _ if attendance.paused => RowState::Held,
+                _ if agent_status.paused => RowState::Held,
                 _ => RowState::Waiting,
             };
             *counts.entry(state).or_default() += count;
@@ -56,8 +56,8 @@ impl Tabs {
         }
         let state = PageState {
             is_linked: project.root.is_some(),
-            is_paused: attendance.paused,
-            agent: attendance.state,
+            is_paused: agent_status.paused,
+            agent: agent_status.state,
             prompt: APPLY_PROMPT,
             counts,
             needs_you: listed.iter().any(|annotation| annotation.needs_user),

@@ -10,8 +10,8 @@ use rusqlite::Connection;
 use tokio::time::{Instant, timeout_at};
 
 use super::Verifier;
-use crate::machine::scan::{self, Before, ChangedFile};
 use crate::model::FileDiff;
+use crate::scan::{self, Before, ChangedFile};
 use crate::source_query::app_folder;
 use crate::store::annotations::Annotation;
 use crate::store::{scans, snapshots};

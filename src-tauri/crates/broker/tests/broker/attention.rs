@@ -39,7 +39,7 @@ impl Scene {
         corrected.map(|corrected| (corrected.id.to_string(), corrected.changed)).unwrap()
     }
 
-    async fn standing(&self) -> (RowState, bool) {
+    async fn row_state(&self) -> (RowState, bool) {
         let row = self.world.row(&self.id).await;
         let outline = self.world.broker().review().outline(StatusFilter::Open, "").await.unwrap();
         assert_eq!(outline.needs_you.iter().any(|entry| entry.id == row.id), row.needs_you);
@@ -61,19 +61,19 @@ async fn a_failure_needs_the_user_until_it_is_seen_and_a_new_one_does_again() {
     let mut scene = Scene::new().await;
     let id = scene.id.clone();
     scene.resolve(&id, renders("16px")).await;
-    assert_eq!(scene.standing().await, (RowState::Failed, true));
+    assert_eq!(scene.row_state().await, (RowState::Failed, true));
     scene.see().await;
-    assert_eq!(scene.standing().await, (RowState::Failed, false));
+    assert_eq!(scene.row_state().await, (RowState::Failed, false));
     scene.resolve(&id, renders("20px")).await;
-    assert_eq!(scene.standing().await, (RowState::Failed, true));
+    assert_eq!(scene.row_state().await, (RowState::Failed, true));
 
     assert_eq!(scene.correct(Correction::AskAgain).await, (id.clone(), true));
     assert_eq!(scene.correct(Correction::AskAgain).await, (id.clone(), false));
-    assert_eq!(scene.standing().await, (RowState::Waiting, false));
+    assert_eq!(scene.row_state().await, (RowState::Waiting, false));
     let told = "Try again. The page was checked: padding-inline: asked 24px, renders 20px";
     assert!(scene.world.details(&id).await.summary.summary.contains(told));
     scene.resolve(&id, renders("24px")).await;
-    assert_eq!(scene.standing().await, (RowState::Applied, false));
+    assert_eq!(scene.row_state().await, (RowState::Applied, false));
 }
 
 #[tokio::test]
@@ -83,12 +83,12 @@ async fn a_refusal_says_who_and_why_and_a_resend_stays_dismissed() {
     world.apply(agent, id, Action::Dismiss { reason: Some("It is a **token**.".to_owned()) }).await;
     let row = world.row(id).await;
     assert_eq!((row.agent.as_deref(), row.words.as_deref()), (Some("agent"), Some("It is a token.")));
-    assert_eq!(scene.standing().await, (RowState::Refused, true));
+    assert_eq!(scene.row_state().await, (RowState::Refused, true));
     scene.see().await;
     assert_eq!(world.send(page, &padding("buy", "24px")).await, *id);
-    assert_eq!(scene.standing().await, (RowState::SentAgain, true));
+    assert_eq!(scene.row_state().await, (RowState::SentAgain, true));
     scene.correct(Correction::AskAgain).await;
-    assert_eq!(scene.standing().await, (RowState::Waiting, false));
+    assert_eq!(scene.row_state().await, (RowState::Waiting, false));
 }
 
 #[tokio::test]
@@ -121,10 +121,10 @@ async fn a_note_asks_for_nothing_and_leaves_a_question_standing() {
         Action::Reply(Reply { message: text.to_owned(), is_question: Some(false), ..Reply::default() })
     };
     world.apply(agent, id, note("On it, okay?")).await;
-    assert_eq!(scene.standing().await, (RowState::Waiting, false));
+    assert_eq!(scene.row_state().await, (RowState::Waiting, false));
     world.apply(agent, id, Action::reply("Which")).await;
     world.apply(agent, id, note("Still looking")).await;
-    assert_eq!(scene.standing().await, (RowState::Question, true));
+    assert_eq!(scene.row_state().await, (RowState::Question, true));
     assert_eq!(world.row(id).await.words.as_deref(), Some("Which"));
 }
 
@@ -158,14 +158,14 @@ async fn an_undo_is_made_once_with_the_old_values_the_diff_and_the_pin() {
     let (undo, changed) = scene.correct(Correction::Undo).await;
     assert!(changed && undo != id);
     assert_eq!(scene.correct(Correction::Undo).await, (undo.clone(), false));
-    assert_eq!(scene.standing().await, (RowState::UndoAsked, false));
+    assert_eq!(scene.row_state().await, (RowState::UndoAsked, false));
     let details = scene.world.details(&undo).await;
     assert!(details.summary.summary.contains(&format!("padding-inline 24px → 16px [undoes {id}")));
     assert_eq!(details.undoes.unwrap().diffs[0].file, "src/Button.jsx");
     assert_eq!(scene.world.count("pins"), 2);
 
     scene.world.apply(&user, &undo, DISMISS).await;
-    assert_eq!(scene.standing().await, (RowState::Applied, false));
+    assert_eq!(scene.row_state().await, (RowState::Applied, false));
     assert!(scene.correct(Correction::Undo).await.1);
 }
 

@@ -86,5 +86,5 @@ async fn a_claim_runs_out_after_fifteen_minutes_in_which_its_agent_closes_nothin
         (Status::Pending, "its agent has closed nothing for 15 minutes")
     );
     assert_eq!(world.details(&ids[2]).await.summary.status, Status::Acknowledged);
-    assert_eq!(world.broker().agent_status().attendance().await.unwrap()[0].state, AgentState::Idle);
+    assert_eq!(world.broker().agent_statuses().all().await.unwrap()[0].state, AgentState::Idle);
 }

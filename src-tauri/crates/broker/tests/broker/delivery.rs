@@ -210,7 +210,7 @@ impl Run {
             assert!(!self.is_paused);
             wake.confirm().await.unwrap();
         }
-        let status = self.world.broker().agent_status().attendance().await.unwrap().remove(0);
+        let status = self.world.broker().agent_statuses().all().await.unwrap().remove(0);
         assert!(status.state != AgentState::Working || status.agent != Some(name), "at work after its turn");
         is_woken
     }

@@ -58,7 +58,7 @@ async fn a_woken_agent_that_never_stops_keeps_the_project_for_ten_minutes() {
     world.send(&page, &numbered_edit(2)).await;
     world.restart();
     world.advance(Duration::from_secs(599));
-    assert_eq!(world.broker().agent_status().attendance().await.unwrap()[0].state, AgentState::Woken);
+    assert_eq!(world.broker().agent_statuses().all().await.unwrap()[0].state, AgentState::Woken);
     assert_eq!(wake(&world, &page, "other").await, None);
     world.advance(Duration::from_secs(1));
     assert_eq!(wake(&world, &page, "other").await, Some(1));

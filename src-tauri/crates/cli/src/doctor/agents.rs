@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redline_ipc::Home;
-use redline_setup::{AGENTS, Config, Level, Machine, Standing};
+use redline_setup::{AGENTS, Config, ConfigStatus, Level, Machine};
 
 use super::{Check, Scene, Verdict, excuse};
 
@@ -40,16 +40,16 @@ fn check(config: &Config, home: &Home, machine: &Machine, root: Option<&Path>) -
     let (name, file) = (config.agent.name, machine.abbreviate(&config.path));
     let setup =
         format!("`redline setup {name}{}`", if config.level == Level::User { "" } else { " --project" });
-    Some(match config.standing(machine, home, root) {
-        Ok(Standing::Absent) => return None,
-        Ok(Standing::Works) => Check::ok(name, format!("set up in {file}")),
-        Ok(Standing::Outdated { cause }) => {
+    Some(match config.status(machine, home, root) {
+        Ok(ConfigStatus::Absent) => return None,
+        Ok(ConfigStatus::Works) => Check::ok(name, format!("set up in {file}")),
+        Ok(ConfigStatus::Outdated { cause }) => {
             Check::failure(name, format!("in {file}, {cause}"), format!("run {setup}"))
         }
-        Ok(Standing::Blocked(fault)) => {
+        Ok(ConfigStatus::Blocked(fault)) => {
             Check::failure(name, format!("in {file}, {}", fault.cause), fault.fix)
         }
-        Ok(Standing::Doubtful(fault)) => {
+        Ok(ConfigStatus::Doubtful(fault)) => {
             Check::warning(name, format!("set up in {file}, but {}", fault.cause), fault.fix)
         }
         Err(error) => Check::failure(name, error.abbreviated(machine), format!("then run {setup}")),

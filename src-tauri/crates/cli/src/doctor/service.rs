@@ -15,7 +15,7 @@ use redline_setup::{Machine, address, handshake};
 use super::Check;
 
 const RESTART: &str = "quit Redline and start it again";
-const PATIENCE: Duration = Duration::from_secs(3);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(super) fn checks(
     home: &Home,
@@ -48,8 +48,8 @@ fn broker(status: &Status) -> Check {
 /// Asks as a page would.
 fn open_port(port: u16) -> Check {
     let ask = || -> io::Result<bool> {
-        let mut stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
+        let mut stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), ANSWER_TIMEOUT)?;
+        stream.set_read_timeout(Some(ANSWER_TIMEOUT))?;
         stream.write_all(b"GET /v1/health HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")?;
         Ok(io::read_to_string(stream.take(4096))?.contains("protocolVersion"))
     };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use redline_broker::model::AgentState;
 use redline_ipc::Home;
-use redline_setup::{AGENTS, Config, Level, Machine, Standing};
+use redline_setup::{AGENTS, Config, ConfigStatus, Level, Machine};
 
 use super::{Check, Scene};
 
@@ -16,7 +16,7 @@ pub(super) fn checks(scene: &Scene<'_>) -> Vec<Check> {
     let hooks =
         AGENTS.iter().flat_map(|agent| levels.iter().filter_map(|level| agent.hook_config(machine, level)));
     let mut checks: Vec<Check> = hooks.filter_map(|config| check(&config, home, machine)).collect();
-    let mut projects = status.iter().flat_map(|status| &status.attendance);
+    let mut projects = status.iter().flat_map(|status| &status.agent_statuses);
     match projects.find(|one| root.is_some() && one.project.root.as_deref().map(Path::new) == root) {
         Some(own) if own.paused => {
             checks.push(Check::warning(
@@ -39,13 +39,13 @@ fn check(config: &Config, home: &Home, machine: &Machine) -> Option<Check> {
     let place = format!("{}'s hook is in {}", agent.title, machine.abbreviate(&config.path));
     let project = if config.level == Level::User { "" } else { " --project" };
     let setup = format!("run `redline setup {}{project} --wake`", agent.name);
-    Some(match config.standing(machine, home, None) {
-        Ok(Standing::Absent) => return None,
-        Ok(Standing::Works) => {
+    Some(match config.status(machine, home, None) {
+        Ok(ConfigStatus::Absent) => return None,
+        Ok(ConfigStatus::Works) => {
             Check::ok(NAME, place + &config.consent().map(|step| format!(" ({step})")).unwrap_or_default())
         }
-        Ok(Standing::Outdated { cause }) => Check::warning(NAME, format!("{place}, but {cause}"), setup),
-        Ok(Standing::Blocked(fault) | Standing::Doubtful(fault)) => {
+        Ok(ConfigStatus::Outdated { cause }) => Check::warning(NAME, format!("{place}, but {cause}"), setup),
+        Ok(ConfigStatus::Blocked(fault) | ConfigStatus::Doubtful(fault)) => {
             Check::warning(NAME, format!("{place}, but {}", fault.cause), fault.fix)
         }
         Err(error) => {

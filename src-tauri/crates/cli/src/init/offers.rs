@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use redline_setup::{AGENTS, Install, Level, Machine, Standing, WAKE_WARNING};
+use redline_setup::{AGENTS, ConfigStatus, Install, Level, Machine, WAKE_WARNING};
 
 use crate::arguments::{Mode, Setup};
 use crate::setup;
@@ -44,7 +44,10 @@ pub(super) fn has_agent(terminal: &Terminal, machine: &Machine, root: Option<&Pa
         .iter()
         .flat_map(|agent| levels.iter().flat_map(|level| agent.existing_configs(machine, level)));
     configs.any(|config| {
-        matches!(config.standing(machine, &terminal.home, root), Ok(Standing::Works | Standing::Doubtful(_)))
+        matches!(
+            config.status(machine, &terminal.home, root),
+            Ok(ConfigStatus::Works | ConfigStatus::Doubtful(_))
+        )
     })
 }
 

@@ -1,14 +1,14 @@
 //! The MCP server: one for each connected entrypoint, in either protocol era.
 
+mod agent_project;
 mod arguments;
 mod cancellations;
 mod catalog;
-mod directions;
+mod offline_manifest;
 mod prompts;
 mod schema;
 mod tools;
 mod transport;
-mod whereabouts;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -16,9 +16,10 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use agent_project::clues;
 use cancellations::Answers;
 use catalog::ToolName;
-pub use directions::leave_directions;
+pub use offline_manifest::save_offline_manifest;
 use parking_lot::Mutex;
 use redline_broker::model::CallOutcome;
 use redline_broker::{Actor, Agent, Broker, Clue};
@@ -35,7 +36,6 @@ use tokio::io::{AsyncBufRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use tools::Stop;
 use transport::AgentTransport;
-pub(crate) use whereabouts::clues;
 
 use crate::VERSION;
 
@@ -224,7 +224,7 @@ impl ServerHandler for Handler {
             Err(Stop::Failed(sentence)) => (error(&sentence), CallOutcome::Error),
             Err(Stop::Cancelled(sentence)) => (error(sentence), CallOutcome::Cancelled),
             // The client calls again, and that one is counted.
-            Err(Stop::NeedsRoots) => return Ok(whereabouts::roots_request().into()),
+            Err(Stop::NeedsRoots) => return Ok(agent_project::roots_request().into()),
         };
         record(outcome);
         Ok(result.into())

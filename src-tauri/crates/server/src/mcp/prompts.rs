@@ -1,14 +1,14 @@
 //! The prompts, which most agents offer as slash commands.
 
-use redline_ipc::lesson;
+use redline_ipc::prompts;
 use rmcp::ErrorData;
 use rmcp::model::{GetPromptResult, Prompt, PromptMessage, Role};
 
 type Text = fn() -> String;
 
 const PROMPTS: [(&str, &str, Text); 2] = [
-    ("apply", "Apply the browser edits that wait, once", lesson::apply),
-    ("watch", "Keep applying browser edits as they are sent", lesson::watch),
+    ("apply", "Apply the browser edits that wait, once", prompts::apply),
+    ("watch", "Keep applying browser edits as they are sent", prompts::watch),
 ];
 
 pub(super) fn all() -> Vec<Prompt> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use redline_ipc::Home;
 
+use super::edited::Edited;
 use super::hook::HookFile;
 use super::receipt::Receipt;
 use super::{Agent, Level, skill};
@@ -35,13 +36,6 @@ pub struct Plan {
     receipt: Option<Receipt>,
     is_removal: bool,
     new_mode: u32,
-}
-
-/// A file's text with a part added or taken out.
-pub(super) struct Edited {
-    pub text: String,
-    pub receipt: Option<Receipt>,
-    pub meets_namesake: bool,
 }
 
 impl Config {

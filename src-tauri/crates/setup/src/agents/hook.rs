@@ -5,7 +5,7 @@ use std::path::Path;
 use redline_ipc::{HOOK_SECONDS, Hook};
 use serde_json::{Value, json};
 
-use super::config::Edited;
+use super::edited::Edited;
 use super::entry::{Entry, HOME_VARIABLE, PORTABLE_PROGRAM};
 use super::receipt::Receipt;
 use crate::file::Problem;

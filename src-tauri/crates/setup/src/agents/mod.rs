@@ -1,12 +1,13 @@
 //! The coding agents, and their MCP configs.
 
 mod config;
+mod edited;
 mod entry;
 mod hook;
 mod receipt;
 mod server;
 mod skill;
-mod standing;
+mod status;
 mod table;
 
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ pub use entry::Entry;
 use entry::Form;
 pub use hook::HookFile;
 use serde_json::Value;
-pub use standing::{Fault, Standing};
+pub use status::{ConfigStatus, Fault};
 pub use table::AGENTS;
 
 use crate::machine::{Base, Machine};

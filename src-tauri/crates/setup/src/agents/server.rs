@@ -3,7 +3,7 @@
 use redline_ipc::Home;
 use serde_json::Value;
 
-use super::config::Edited;
+use super::edited::Edited;
 use super::entry::{Entry, Form};
 use super::receipt::Receipt;
 use super::{Config, Level, SERVER_KEY};

@@ -1,8 +1,8 @@
 //! The skill that teaches the loop to an agent with no MCP prompts.
 
-use redline_ipc::lesson;
+use redline_ipc::prompts;
 
-use super::config::Edited;
+use super::edited::Edited;
 use super::receipt::Receipt;
 
 pub(super) const FILE: &str = ".agents/skills/redline/SKILL.md";
@@ -17,7 +17,7 @@ pub(super) fn with_skill(text: &str, receipt: Option<Receipt>) -> Edited {
     let meets_namesake = !text.trim().is_empty() && !text.contains(MARK);
     let own = format!(
         "{FRONT_MATTER}\n{MARK}\n\n{}\n\nIf I ask you to keep watching, give timeoutSeconds 50 and call again each time.\n",
-        lesson::apply()
+        prompts::apply()
     );
     Edited { text: if meets_namesake { text.to_owned() } else { own }, receipt, meets_namesake }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use redline_setup::{AGENTS, Agent, Level, Standing};
+use redline_setup::{AGENTS, Agent, ConfigStatus, Level};
 use serde_json::json;
 
 use crate::support::*;
@@ -125,14 +125,14 @@ fn an_older_entry_of_redlines_keeps_its_arguments() {
 fn an_entry_that_cannot_work_says_why() {
     let world = World::new();
     let config = world.config_with("claude-code", "{}");
-    let standing = |text: &str| {
+    let status = |text: &str| {
         write(&config.path, text);
-        config.standing(&world.machine, &world.home, Some("/p".as_ref())).unwrap()
+        config.status(&world.machine, &world.home, Some("/p".as_ref())).unwrap()
     };
     let good = world.add(&config);
-    assert!(format!("{:?}", standing(&good)).contains("which is missing"));
+    assert!(format!("{:?}", status(&good)).contains("which is missing"));
     write(&world.home.entrypoint(), "");
-    assert_eq!((standing("{}"), standing(&good)), (Standing::Absent, Standing::Works));
+    assert_eq!((status("{}"), status(&good)), (ConfigStatus::Absent, ConfigStatus::Works));
     for (old, new, expected) in [
         ("redline-mcp", "npx", "is another server"),
         ("REDLINE_HOME", "OTHER", "another REDLINE_HOME"),
@@ -140,7 +140,7 @@ fn an_entry_that_cannot_work_says_why() {
         ("{", "{ // Mine\n", "may not read the file's comments"),
         ("{", r#"{"projects": {"/p": {"mcpServers": {"made-refine": {}}}},"#, "claude mcp remove"),
     ] {
-        let judged = format!("{:?}", standing(&good.replacen(old, new, 1)));
+        let judged = format!("{:?}", status(&good.replacen(old, new, 1)));
         assert!(judged.contains(expected), "{judged}");
     }
 }

@@ -1,6 +1,6 @@
 //! What is not Redline's in a hooks file keeps its bytes.
 
-use redline_setup::{Agent, Config, Level, Standing};
+use redline_setup::{Agent, Config, ConfigStatus, Level};
 
 use crate::support::*;
 
@@ -34,7 +34,7 @@ fn every_form_gets_its_hooks_once_and_is_restored() {
             let events = if agent == "cursor" { 1 } else { 2 };
             assert_eq!(after.matches(&format!("wait --hook {agent}")).count(), events, "{after}");
             assert!(only_adds(&before.replace(' ', ""), &after) && has_one_line_ending(&after), "{after:?}");
-            assert!(!matches!(config.standing(&world.machine, &world.home, None), Ok(Standing::Absent)));
+            assert!(!matches!(config.status(&world.machine, &world.home, None), Ok(ConfigStatus::Absent)));
             assert_eq!(world.remove(&config), Some(before));
         }
     }

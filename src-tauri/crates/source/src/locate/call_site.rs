@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use super::components::{has_its_name, name_around, renders};
 use super::messages::squeeze;
-use super::places::node_at;
 use super::score::{enclosing_score, line_score};
 use super::search::files_using;
-use super::sources::{Node, Sources};
+use super::sources::{Node, Sources, node_at};
 use crate::files::Language;
 use crate::markup::opening_attributes;
 use crate::target::Target;

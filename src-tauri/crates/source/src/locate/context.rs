@@ -2,8 +2,7 @@
 
 use super::find::{find, find_among};
 use super::follow::follow;
-use super::places::node_at;
-use super::sources::{Node, Snapshot, Sources};
+use super::sources::{Node, Snapshot, Sources, node_at};
 use crate::files::has_markup;
 use crate::target::{Place, Target};
 

@@ -3,7 +3,7 @@
 use super::call_site::{call_site, call_sites};
 use super::components::definition;
 use super::find::find;
-use super::sources::{Node, Snapshot, Sources};
+use super::sources::{Node, Snapshot, Sources, node_at};
 use super::text_place::{TextPlace, text_place};
 use crate::files::Language;
 use crate::target::{Place, Target};
@@ -60,20 +60,6 @@ fn has_tag_at(sources: &Sources<'_>, place: &Place, tag: &str) -> bool {
     let text = sources.files.read(&place.file).unwrap_or_default();
     let line = place.line.and_then(|line| text.lines().nth((line as usize).checked_sub(1)?));
     line.is_some_and(|line| line.to_lowercase().contains(&format!("<{}", tag.to_lowercase())))
-}
-
-/// The `tag` that starts there, or else the component.
-pub(super) fn node_at(sources: &Sources<'_>, place: &Place, tag: &str) -> Option<Node> {
-    let script = sources.script(&place.file)?;
-    let fits = |node: &Node| {
-        let element = node.element();
-        Some(element.first_line) == place.line
-            && (element.name.eq_ignore_ascii_case(tag) || element.is_component())
-    };
-    let rank = |node: &Node| {
-        (Some(node.element().column) != place.column, !node.element().name.eq_ignore_ascii_case(tag))
-    };
-    Node::all_in(&script).filter(fits).min_by_key(rank)
 }
 
 /// What the overlay has `sent` stays as it is, if its line is right.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::files::{Cache, Files, resolve_script};
 use crate::markup::{Element, Script, Scripts, parse};
+use crate::target::Place;
 
 const MAX_STEPS: usize = 4_000_000;
 /// Finding an import's file asks the disk.
@@ -81,4 +82,18 @@ impl Node {
     pub fn file(&self) -> &str {
         &self.script.name
     }
+}
+
+/// The `tag` that starts there, or else the component.
+pub(super) fn node_at(sources: &Sources<'_>, place: &Place, tag: &str) -> Option<Node> {
+    let script = sources.script(&place.file)?;
+    let fits = |node: &Node| {
+        let element = node.element();
+        Some(element.first_line) == place.line
+            && (element.name.eq_ignore_ascii_case(tag) || element.is_component())
+    };
+    let rank = |node: &Node| {
+        (Some(node.element().column) != place.column, !node.element().name.eq_ignore_ascii_case(tag))
+    };
+    Node::all_in(&script).filter(fits).min_by_key(rank)
 }

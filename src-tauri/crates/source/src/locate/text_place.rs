@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::components::name_around;
 use super::messages::{fixed_parts, is_catalog, squeeze};
-use super::places::node_at;
 use super::search::{is_test, skim};
-use super::sources::{Node, Sources};
+use super::sources::{Node, Sources, node_at};
 use super::strings::{Written, strings_in};
 use super::text::add_content;
 use super::trace::{Leaf, Trace, Uses};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::dialect::{read_annotation, read_bootstrap, read_page, read_request};
-use crate::intake::resend::{Relation, Subject, relate};
+use crate::intake::resend::{Relation, relate};
 use crate::machine::remote::normalise;
 use crate::machine::source_path::SourceTree;
 use crate::model::{Content, Kind, Status};
@@ -11,6 +11,7 @@ use crate::render::markdown::Section;
 use crate::render::summary::Brief;
 use crate::render::{ANSWER_BYTES, glance};
 use crate::source_query::SourceQuery;
+use crate::subject::Subject;
 use crate::text::is_hazard;
 use crate::{Time, json};
 

@@ -1,4 +1,4 @@
-//! Whether an agent attends to a project. `redline status` prints it, so fields may be added, never changed.
+//! What a project's agent is doing. `redline status` prints it, so fields may be added, never changed.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub const APPLY_PROMPT: &str = "Apply my Redline edits: call watch_edits with cl
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Attendance {
+pub struct AgentStatus {
     pub project: ProjectName,
     pub open: u32,
     /// How many of those agents have left undone. They wait for the user.
@@ -60,7 +60,7 @@ pub struct Pausing {
     pub open: u32,
 }
 
-impl Attendance {
+impl AgentStatus {
     /// Such as "cursor is listening".
     pub fn describe(&self) -> String {
         let agent = self.agent.as_deref().unwrap_or_default();

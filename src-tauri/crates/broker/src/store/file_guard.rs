@@ -2,14 +2,15 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE as KEEP_LOG_ON_CLOSE;
 
-use super::{file, opening};
+use super::file::{self, beside};
+use super::opening;
 use crate::{Error, Result};
 
 /// The inodes of the store and of its write-ahead log.
@@ -21,12 +22,12 @@ pub(super) struct Inodes {
 
 /// The store's path, and the files that the writer has open.
 #[derive(Clone)]
-pub(super) struct Anchor {
+pub(super) struct FileGuard {
     pub path: Arc<Path>,
     held: Arc<Mutex<Inodes>>,
 }
 
-impl Anchor {
+impl FileGuard {
     /// Call it with the store open. SQLite keeps the log beside a symlink's target.
     pub fn new(path: &Path) -> Self {
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
@@ -37,14 +38,14 @@ impl Anchor {
         *self.held.lock()
     }
 
-    pub fn holds(&self) -> bool {
+    pub fn is_intact(&self) -> bool {
         let held = self.held();
         held.log.is_some() && held == inodes(&self.path)
     }
 
     /// Writes a deleted store anew from `db`, which can still read it, and opens that in its place.
-    pub fn secure(&self, db: &mut Connection) -> Result<()> {
-        if self.holds() {
+    pub fn restore_if_deleted(&self, db: &mut Connection) -> Result<()> {
+        if self.is_intact() {
             return Ok(());
         }
         let (path, restart) = (&*self.path, "Restart Redline");
@@ -68,12 +69,6 @@ impl Anchor {
         tracing::warn!("the store was deleted while Redline ran, and has been written anew");
         Ok(())
     }
-}
-
-pub(super) fn beside(store: &Path, suffix: &str) -> PathBuf {
-    let mut name = store.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 fn inodes(store: &Path) -> Inodes {

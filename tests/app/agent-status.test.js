@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { leaveStuck } from "../support/agent.js";
 import { edit } from "../support/page.js";
 import { row, withApp, withEdits } from "../support/popover.js";
-import { attendance, sentence, StandIn } from "../support/stand-in.js";
+import { agentStatus, sentence, StandIn } from "../support/stand-in.js";
 import { eventually } from "../support/world.js";
 
 const PROJECTS = ".heading[aria-label=shop]";
@@ -29,7 +29,7 @@ test("the window and the tray show a project's agent, copy its prompt, and pause
   await bothSay("test-agent is working");
   await agent.client.close();
   await bothSay("no agent");
-  assert.equal((await attendance(world)).paused, false);
+  assert.equal((await agentStatus(world)).paused, false);
 });
 
 test("an edit that agents have left undone shows as stuck, until the user asks again", async (t) => {
@@ -39,7 +39,7 @@ test("an edit that agents have left undone shows as stuck, until the user asks a
   await popover.click(row(ids[0]));
   await popover.shows(/An agent has left it undone/);
   await popover.press("Ask again");
-  await eventually(async () => assert.equal((await attendance(world)).stuck, 0));
+  await eventually(async () => assert.equal((await agentStatus(world)).stuck, 0));
 });
 
 test("of several listeners, the one that the user picks is woken", async (t) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redline_broker::json::to_value;
-use redline_ipc::{Directions, Home, folder_of};
+use redline_ipc::{Home, OfflineManifest, folder_of};
 use rmcp::model::{DiscoverResult, ProtocolVersion};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use super::{catalog, prompts, server_config};
 use crate::StartError;
 
 /// `program` is one of Redline's, and the others are beside it.
-pub fn leave_directions(home: &Home, program: &Path) -> Result<(), StartError> {
+pub fn save_offline_manifest(home: &Home, program: &Path) -> Result<(), StartError> {
     let known = ProtocolVersion::KNOWN_VERSIONS;
     let legacy: Vec<&ProtocolVersion> = known.iter().filter(|version| version.has_initialize()).collect();
     let mut handshake = to_value(&server_config());
@@ -24,10 +24,10 @@ pub fn leave_directions(home: &Home, program: &Path) -> Result<(), StartError> {
         ("resources/list", json!({ "resources": [] })),
         ("resources/templates/list", json!({ "resourceTemplates": [] })),
     ];
-    let directions = Directions {
+    let manifest = OfflineManifest {
         programs: folder_of(program),
         versions: legacy.iter().map(ToString::to_string).collect(),
         results: results.into_iter().map(|(method, result)| (method.to_owned(), result)).collect(),
     };
-    directions.write(home).map_err(|reason| StartError::File { path: home.directions(), reason })
+    manifest.write(home).map_err(|reason| StartError::File { path: home.offline_manifest(), reason })
 }

@@ -10,7 +10,7 @@ use crate::{Home, save};
 
 /// An installed entrypoint may be older than the writer, so fields may be added but never changed.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Directions {
+pub struct OfflineManifest {
     /// The folder that holds Redline's programs.
     pub programs: PathBuf,
     /// The revisions of MCP that open with `initialize`.
@@ -19,17 +19,17 @@ pub struct Directions {
     pub results: Map<String, Value>,
 }
 
-impl Directions {
+impl OfflineManifest {
     pub fn read(home: &Home) -> io::Result<Self> {
-        Ok(serde_json::from_slice(&fs::read(home.directions())?)?)
+        Ok(serde_json::from_slice(&fs::read(home.offline_manifest())?)?)
     }
 
     pub fn write(&self, home: &Home) -> io::Result<()> {
         let content = serde_json::to_vec(self)?;
-        if fs::read(home.directions()).is_ok_and(|written| written == content) {
+        if fs::read(home.offline_manifest()).is_ok_and(|written| written == content) {
             return Ok(());
         }
-        save(&home.directions(), &content, 0o600)
+        save(&home.offline_manifest(), &content, 0o600)
     }
 }
 
