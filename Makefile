@@ -39,7 +39,7 @@ test: node_modules page/node_modules tests/node_modules tests/corpus/apps/vite/n
 	cd page && npm test
 	cd ui && npm test
 	cd tests && $(NODE_TEST) e2e/*.test.js corpus/quick.test.js $(if $(IS_LINUX),app/*.test.js)
-	$(if $(IS_LINUX),cd tests && $(NODE_TEST) bundle/deb.test.js)
+	$(if $(IS_LINUX),cd tests && $(NODE_TEST) bundle/*.test.js)
 
 # A new app of each other framework, and `cargo install` of the last commit.
 test-slow: tests/node_modules ui/dist
