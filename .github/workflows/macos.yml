@@ -13,28 +13,40 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  test-and-bundle:
+  test:
     runs-on: macos-15
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
         with:
-          node-version: 22
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
+          persist-credentials: false
+      - uses: ./.github/actions/toolchains
       - uses: Swatinem/rust-cache@v2
       - run: make lint
       - run: make test
+
+  bundle:
+    runs-on: macos-15
+    timeout-minutes: 60
+    env:
+      APP: target/release/bundle/macos/Redline.app
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/toolchains
+      - uses: Swatinem/rust-cache@v2
       - run: make bundle
-      - name: Check that the app holds all three programs, and is signed
-        working-directory: target/release/bundle/macos
-        run: |
-          for program in redline-app redline redline-mcp; do
-            "Redline.app/Contents/MacOS/$program" --version
-          done
-          codesign --verify --deep --strict Redline.app
+      - run: codesign --verify --deep --strict "$APP"
       - uses: actions/upload-artifact@v4
         with:
           name: Redline
           path: target/release/bundle/dmg/*.dmg
           if-no-files-found: error
+      - name: Start the app, and follow an edit to its verdict
+        run: scripts/try-installed "$APP/Contents/MacOS" target/screenshot.png
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: screenshot
+          path: target/screenshot.png
