@@ -75,7 +75,7 @@ fn launch(home: &Home) -> Result<(), Failure> {
         match start(home, app_command(&app, home))? {
             Start::Listening => return Ok(()),
             Start::Silent => return Err(complaint(home)),
-            // The display may be out of reach.
+            // The display may be out of reach, or an app that could not start is still showing why.
             Start::Failed => {}
         }
     }
@@ -129,8 +129,8 @@ fn start(home: &Home, mut command: Command) -> Result<Start, Failure> {
         started.map_err(|reason| format!("cannot run {} ({reason})", command.get_program().display()))?;
     let deadline = Instant::now() + START_TIMEOUT;
     while !is_listening(home) {
-        // `open` exits 0 before the app has started.
-        if program.try_wait()?.is_some_and(|status| !status.success()) {
+        // `open` exits 0 before the app has started, and the app stays after a failure.
+        if program.try_wait()?.is_some_and(|status| !status.success()) || last_words(home).is_some() {
             return Ok(Start::Failed);
         }
         if Instant::now() > deadline {
@@ -145,11 +145,16 @@ fn is_listening(home: &Home) -> bool {
     UnixStream::connect(home.socket()).is_ok()
 }
 
-/// The program's own last words, among those of its libraries.
 fn complaint(home: &Home) -> Failure {
-    let log = fs::read_to_string(home.launch_log()).unwrap_or_default();
-    let own = log.lines().rev().find_map(|line| line.strip_prefix("redline")?.split_once(": "));
-    own.map_or("it does not answer; `redline doctor` says why", |(_, words)| words).into()
+    last_words(home).unwrap_or_else(|| "it does not answer; `redline doctor` says why".to_owned()).into()
+}
+
+/// The program's own last whole line, among those of its libraries.
+fn last_words(home: &Home) -> Option<String> {
+    let log = fs::read_to_string(home.launch_log()).ok()?;
+    let mut lines = log.split_inclusive('\n').rev().filter_map(|line| line.strip_suffix('\n'));
+    let (_, words) = lines.find_map(|line| line.strip_prefix("redline")?.split_once(": "))?;
+    Some(words.to_owned())
 }
 
 fn cannot_write(path: &Path, reason: &io::Error) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use redline_broker::{Actor, Broker};
 use redline_ipc::Home;
-use redline_server::{Server, StartError, chosen_port, save_offline_manifest, settings};
+use redline_server::{Server, StartError, chosen_port, process, save_offline_manifest, settings};
 use redline_setup::{Entry, address, snippet};
 use serde::Serialize;
 use tokio::sync::{Mutex, Notify, watch};
@@ -134,11 +134,13 @@ impl Host {
     }
 }
 
-/// The app's own path, unless it is the passing one from which macOS runs a fresh download.
+/// The app's own path, for what stores it.
 pub fn lasting_path() -> Result<PathBuf> {
     let path = std::env::current_exe()?;
-    let is_passing = path.iter().any(|folder| folder == "AppTranslocation");
-    ensure!(!is_passing, "Move Redline to the Applications folder and open it from there first.");
+    ensure!(
+        process::is_in_lasting_place(&path),
+        "Move Redline to the Applications folder and open it from there first."
+    );
     Ok(path)
 }
 

@@ -1,10 +1,10 @@
 //! What makes it a menu-bar utility on macOS. Type-checked on Linux, but not run there.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use objc2_foundation::{NSActivityOptions, NSProcessInfo};
 use tauri::window::{Effect, EffectState, EffectsBuilder};
-use tauri::{ActivationPolicy, App, AppHandle, Builder, Context, WebviewWindow, Wry};
-use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelHandle, PanelLevel, StyleMask, WebviewWindowExt};
+use tauri::{ActivationPolicy, App, AppHandle, Builder, Context, PhysicalPosition, WebviewWindow, Wry};
+use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelLevel, StyleMask, WebviewWindowExt};
 
 /// The same as `--radius-panel` in the popover's styles.
 const CORNER_RADIUS: f64 = 12.0;
@@ -56,18 +56,25 @@ pub fn is_button_down() -> bool {
     tauri_nspanel::objc2_app_kit::NSEvent::pressedMouseButtons() & 1 != 0
 }
 
-fn panel_of(window: &WebviewWindow) -> Result<PanelHandle<Wry>> {
-    window.get_webview_panel(window.label()).map_err(|_| anyhow!("the window is no panel"))
+/// Tauri gives the pointer's place in the primary display's pixels, and a window's in those of its own display.
+pub fn in_scale_of(window: &WebviewWindow, pointer: PhysicalPosition<f64>) -> Option<PhysicalPosition<f64>> {
+    let primary = window.primary_monitor().ok()??;
+    Some(pointer.to_logical::<f64>(primary.scale_factor()).to_physical(window.scale_factor().ok()?))
 }
 
 /// At zero, macOS would count it as covered, and WebKit would not draw.
 pub fn set_invisible(window: &WebviewWindow, is_invisible: bool) -> Result<()> {
-    panel_of(window)?.set_alpha_value(if is_invisible { 0.01 } else { 1.0 });
+    if let Ok(panel) = window.get_webview_panel(window.label()) {
+        panel.set_alpha_value(if is_invisible { 0.01 } else { 1.0 });
+    }
     Ok(())
 }
 
 pub fn present(window: &WebviewWindow) -> Result<()> {
-    let panel = panel_of(window)?;
+    let Ok(panel) = window.get_webview_panel(window.label()) else {
+        window.show()?;
+        return Ok(window.set_focus()?);
+    };
     // The panel's own `show_and_make_key` would take the keys away from the web view.
     panel.show();
     panel.make_key_window();

@@ -63,7 +63,11 @@ fn run(arguments: Arguments) -> Result<()> {
     let home = Home::from_env()?;
     let instance = match instance::claim(&home)? {
         Claim::First(instance) => instance,
-        Claim::Taken if arguments.background => return Ok(()),
+        Claim::Taken if arguments.background => {
+            // An entrypoint that reads this starts `redline serve`, since that app has no server.
+            eprintln!("redline-app: it is running already");
+            return Ok(());
+        }
         Claim::Taken => return instance::knock(&home),
     };
     #[cfg(target_os = "linux")]

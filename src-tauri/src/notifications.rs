@@ -27,7 +27,9 @@ pub async fn follow(app: AppHandle) -> Option<()> {
     let mut events = broker.subscribe();
     // Without this, macOS shows them as Finder's.
     #[cfg(target_os = "macos")]
-    let _ = notify_rust::set_application(&app.config().identifier);
+    if let Err(error) = notify_rust::set_application(&app.config().identifier) {
+        tracing::warn!(%error, "macOS knows no Redline.app, so notifications carry another app's name");
+    }
     loop {
         let mut ids = vec![next(&mut events, &host.home).await?];
         let latest = Instant::now() + LONGEST_BURST;

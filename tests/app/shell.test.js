@@ -136,6 +136,21 @@ test("an agent starts the app with no window, again after a signal, and not afte
   assert.deepEqual((await Promise.all([once(app, "exit"), world.json(["stop"])]))[0], [0, null]);
 });
 
+test("an agent hears why the app cannot start, and gets a server once the port is free", async (t) => {
+  const world = World.stopped(t);
+  await Desktop.start(world);
+  const env = await world.allowLaunch();
+  const squatter = await world.devServer(world.home, { port: world.port });
+  const app = world.spawn(APP, ["--background"], { env, withChildren: true });
+  await eventually(() => assert.ok(existsSync(join(world.redlineHome, "app.sock"))));
+  const { command } = (await world.json(["config"])).mcpServers["made-refine"];
+  const agent = await connectAgent(world, world.project("shop"), { command, env });
+  assert.match(await agent.refusal("list_projects"), /port \d+ is taken by node/);
+  await squatter.stop();
+  await eventually(() => agent.call("list_projects"));
+  assert.notEqual((await world.json(["status"])).pid, app.pid);
+});
+
 test("a working redline serve is not stopped for an app whose port is taken", async (t) => {
   const world = await World.running(t);
   await Desktop.start(world);

@@ -43,6 +43,17 @@ for (const name of HOOKED_AGENTS) {
   });
 }
 
+test("a Codex that is not on PATH is woken through its own program, and doctor says which Codex is woken", async (t) => {
+  const { world, root, page, start } = await shop(t);
+  const agent = await (await start("codex", { isOnPath: false })).listen();
+  const doctor = async (PATH) => (await world.redline(["doctor"], { cwd: root, env: { PATH } })).stdout;
+  assert.match(await doctor(""), /`codex` is not on PATH/);
+  assert.doesNotMatch(await doctor(world.folder("bin")), /`codex` is not on PATH/);
+  await page.send("edit", edit());
+  assert.deepEqual(await agent.nextEnd(), SILENT);
+  assert.ok(agent.queued().includes(WAKE));
+});
+
 test("a hundred turns leave one waiter, and a killed agent leaves none", async (t) => {
   const { world, start } = await shop(t);
   const agent = await start("claude-code");

@@ -3,13 +3,22 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { test } from "node:test";
 import { ERAS, connectAgent, idsOf } from "../support/agent.js";
 import { edit, pageIn } from "../support/page.js";
 import { initialize } from "../support/rpc.js";
-import { ENTRYPOINT, REDLINE, World, eventually, filesIn, printed, stop } from "../support/world.js";
+import {
+  ENTRYPOINT,
+  PROGRAMS,
+  REDLINE,
+  World,
+  eventually,
+  filesIn,
+  printed,
+  stop,
+} from "../support/world.js";
 
 /** An installed entrypoint whose programs are stand-ins that note each start. Its app finds no display. */
 async function withCountedStarts(world) {
@@ -139,7 +148,7 @@ test("a broker that cannot start gives its reason to the agent, and the next cal
   const world = World.stopped(t);
   const env = await world.allowLaunch();
   const squatter = await world.devServer(world.home, { port: world.port });
-  const { command } = (await world.json(["config"])).mcpServers["made-refine"];
+  const { command } = await withCountedStarts(world);
   const agent = await connectAgent(world, world.project("shop"), { command, env });
   assert.match(await agent.refusal("get_pending_edits"), /not running \(port \d+ is taken by node/);
   rmSync(join(world.redlineHome, "launch.log"));
@@ -149,4 +158,17 @@ test("a broker that cannot start gives its reason to the agent, and the next cal
   );
   await squatter.stop();
   await waiting;
+});
+
+test("a copy that macOS runs from a passing folder is not what agents start later", async (t) => {
+  const world = World.stopped(t);
+  const passing = world.folder("AppTranslocation/1/d/Redline.app/Contents/MacOS");
+  for (const program of [REDLINE, ENTRYPOINT]) copyFileSync(program, join(passing, basename(program)));
+  const noted = async (program) => {
+    assert.equal((await world.run(program, ["config"])).code, 0);
+    return resolve(JSON.parse(readFileSync(join(world.redlineHome, "entrypoint.json"), "utf8")).programs);
+  };
+  assert.equal(await noted(join(passing, "redline")), "/Applications/Redline.app/Contents/MacOS");
+  assert.equal(await noted(REDLINE), realpathSync(PROGRAMS));
+  assert.equal(await noted(join(passing, "redline")), realpathSync(PROGRAMS));
 });

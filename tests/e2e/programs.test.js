@@ -34,8 +34,10 @@ test("serve says what stands in its way", async (t) => {
 
   await stop(world.broker);
   assert.deepEqual([world.broker.exitCode, existsSync(join(world.redlineHome, "redline.sock"))], [0, false]);
-  const { port } = await world.devServer(world.home, { title: "squatter" });
-  assertFails(await serve({ REDLINE_PORT: String(port) }), 1, /port \d+ is taken by \w+ \(process \d+\)/);
+  for (const host of ["127.0.0.1", "0.0.0.0"]) {
+    const { port } = await world.devServer(world.home, { host, title: "squatter" });
+    assertFails(await serve({ REDLINE_PORT: String(port) }), 1, /port \d+ is taken by \w+ \(process \d+\)/);
+  }
   assertFails(await serve({ REDLINE_PORT: "web" }), 1, /REDLINE_PORT is "web"/);
   assertFails(await serve({ REDLINE_LOG: "redline=loud" }), 1, /REDLINE_LOG/);
   assertFails(

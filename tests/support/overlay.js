@@ -50,6 +50,8 @@ export async function launchWindow(world) {
   const args = [
     ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--window-size=1440,1000"],
     ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    // A temporary home has no keychain, and macOS would ask for one.
+    ...["--use-mock-keychain", "--password-store=basic"],
     ...["--remote-debugging-port=0", `--user-data-dir=${profile}`],
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ];

@@ -17,15 +17,16 @@ export class StandIn {
   /** Its hooks that have ended: `{code, stdout, stderr, wake}`. */
   ended = [];
 
-  static async start(world, name, cwd, { args = [] } = {}) {
+  static async start(world, name, cwd, { args = [], isOnPath = true } = {}) {
     await world.json(["setup", name, "--wake"]);
     const link = join(world.folder("agents"), PROGRAMS[name]);
     if (!existsSync(link)) symlinkSync(join(import.meta.dirname, "stand-in-process.js"), link);
     const bin = world.folder("bin", { codex: '#!/bin/sh\nprintf "%s\\n" "$@" >> "$HOME/queued"\n' });
     chmodSync(join(bin, "codex"), 0o755);
     // As an agent has it, with no variable of Redline's own.
-    const env = { PATH: `${bin}:/usr/bin:/bin`, REDLINE_HOME: undefined };
-    const child = world.spawn(process.execPath, [link, ...args], { cwd, env, withChildren: true });
+    const env = { PATH: isOnPath ? `${bin}:/usr/bin:/bin` : "/usr/bin:/bin", REDLINE_HOME: undefined };
+    const argv0 = isOnPath ? undefined : join(bin, "codex");
+    const child = world.spawn(process.execPath, [link, ...args], { cwd, env, argv0, withChildren: true });
     const standIn = Object.assign(new StandIn(), { world, name, child, session: `session-${child.pid}` });
     createInterface(child.stdout).on("line", (line) => standIn.ended.push(JSON.parse(line)));
     return standIn;

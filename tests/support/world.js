@@ -80,8 +80,8 @@ export class World {
   }
 
   /** With `withChildren`, the processes that it starts end with the world too. */
-  spawn(command, args, { cwd = this.home, env, withChildren = false } = {}) {
-    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, detached: withChildren });
+  spawn(command, args, { cwd = this.home, env, argv0, withChildren = false } = {}) {
+    const child = spawn(command, args, { cwd, argv0, env: { ...this.env, ...env }, detached: withChildren });
     this.onClose(async () => {
       if (withChildren) killGroup(child.pid);
       await stop(child, "SIGKILL");
@@ -130,13 +130,9 @@ export class World {
 
   /** Runs `redline` on a real terminal, and returns all that it shows. */
   async onTerminal(args, options) {
-    const command =
-      process.platform === "darwin"
-        ? ["-q", "/dev/null", REDLINE, ...args]
-        : ["-qec", [REDLINE, ...args].map((word) => `'${word}'`).join(" "), "/dev/null"];
-    return (
-      await this.run("/usr/bin/script", command, { ...options, env: { TERM: "xterm", ...options?.env } })
-    ).stdout;
+    const command = [join(import.meta.dirname, "terminal.py"), REDLINE, ...args];
+    const env = { TERM: "xterm", ...options?.env };
+    return (await this.run("/usr/bin/python3", command, { ...options, env })).stdout;
   }
 
   async json(args, options) {
@@ -170,9 +166,9 @@ export class World {
   }
 
   /** A process that listens on a port from `cwd`, as a dev server does. */
-  async devServer(cwd, { port = 0, title = "node" } = {}) {
+  async devServer(cwd, { port = 0, host = "127.0.0.1", title = "node" } = {}) {
     const script = `process.title = ${JSON.stringify(title)};
-      require("net").createServer((socket) => socket.destroy()).listen(${port}, "127.0.0.1", function () { console.log(this.address().port); });`;
+      require("net").createServer((socket) => socket.destroy()).listen(${port}, "${host}", function () { console.log(this.address().port); });`;
     const child = this.spawn(process.execPath, ["-e", script], { cwd });
     const bound = Number(await printed(child, /(\d+)\n/));
     return { port: bound, origin: `http://localhost:${bound}`, stop: () => stop(child) };
@@ -233,7 +229,8 @@ function killGroup(leader) {
   try {
     process.kill(-leader, "SIGKILL");
   } catch (error) {
-    if (error.code !== "ESRCH") throw error;
+    // macOS says EPERM of a group that holds only zombies.
+    if (!["ESRCH", "EPERM"].includes(error.code)) throw error;
   }
 }
 

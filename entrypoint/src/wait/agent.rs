@@ -92,11 +92,17 @@ pub fn watch(agent: u32, events: &Sender<Event>) {
     }
     // An agent that died before this process looked leaves no other sign.
     tell_if(Box::new(|| {
-        let stdout = io::stdout();
-        let mut files = [PollFd::new(stdout.as_fd(), PollFlags::empty())];
-        poll(&mut files, PollTimeout::NONE).is_ok()
-            && files[0].revents().is_some_and(|seen| seen.intersects(PollFlags::POLLHUP | PollFlags::POLLERR))
+        // macOS reports a hang-up only when asked, and also for a socket that was merely made one-way, as Bun's are.
+        stdout_hangs_up(PollFlags::POLLHUP, PollTimeout::NONE)
+            && stdout_hangs_up(PollFlags::POLLOUT, PollTimeout::ZERO)
     }));
+}
+
+fn stdout_hangs_up(awaited: PollFlags, timeout: PollTimeout) -> bool {
+    let stdout = io::stdout();
+    let mut files = [PollFd::new(stdout.as_fd(), awaited)];
+    poll(&mut files, timeout).is_ok()
+        && files[0].revents().is_some_and(|seen| seen.intersects(PollFlags::POLLHUP | PollFlags::POLLERR))
 }
 
 #[cfg(test)]

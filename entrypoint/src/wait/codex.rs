@@ -3,7 +3,7 @@
 //! Codex keeps a thread and its hooks running for a minute after `/quit` or `/clear`, and no hook tells of either.
 
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::Sender;
 use std::time::Duration;
@@ -57,11 +57,11 @@ pub fn wake_in_daemon(thread_id: &str, sentence: &str) -> Result<Delivery, Failu
 }
 
 /// For a Codex with no daemon, whose process ends when the user quits.
-pub fn wake_by_queue(thread_id: &str, sentence: &str) -> Result<Delivery, Failure> {
+pub fn wake_by_queue(program: &Path, thread_id: &str, sentence: &str) -> Result<Delivery, Failure> {
     if let Some(delay) = time_until_unloaded(thread_id) {
         return Ok(Delivery::After(delay));
     }
-    queue(thread_id, sentence).map_err(|error| format!("`codex queue` failed ({error})"))?;
+    queue(program, thread_id, sentence).map_err(|error| format!("`codex queue` failed ({error})"))?;
     Ok(Delivery::Done)
 }
 
@@ -77,8 +77,8 @@ fn time_until_unloaded(thread_id: &str) -> Option<Duration> {
     UNLOAD_DELAY.checked_sub(newest.elapsed().unwrap_or_default())
 }
 
-fn queue(thread_id: &str, sentence: &str) -> Result<(), Failure> {
-    let mut command = Command::new("codex");
+fn queue(program: &Path, thread_id: &str, sentence: &str) -> Result<(), Failure> {
+    let mut command = Command::new(program);
     command.args(["queue", "--thread", thread_id, "--message", sentence]);
     // A hook's stdout must be empty or JSON.
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;

@@ -1,7 +1,7 @@
 //! Speaks an agent's hook protocol. What differs between agents is [`redline_ipc::HOOKS`].
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -25,6 +25,8 @@ pub struct Call {
     /// Under a Codex process that serves many threads, and outlives their terminals.
     pub is_in_daemon: bool,
     signal: Signal,
+    /// What runs the agent's command line.
+    program: PathBuf,
 }
 
 /// When in its agent's turn a hook runs.
@@ -76,7 +78,16 @@ pub fn introduce(hook: &Hook, agent: &Process, greeting: &mut WaitGreeting) -> R
         moment,
         is_in_daemon: hook.signal == Signal::CodexTurn && agent.words.iter().any(|word| word == "app-server"),
         signal: hook.signal,
+        program: program_of(hook, agent),
     }))
+}
+
+/// The running agent's own, since one that came with an app is not on `PATH`.
+fn program_of(hook: &Hook, agent: &Process) -> PathBuf {
+    match agent.words.first().map(Path::new) {
+        Some(own) if own.is_absolute() && own.ends_with(hook.program) && own.is_file() => own.into(),
+        _ => hook.program.into(),
+    }
 }
 
 fn is_headless(hook: &Hook, agent: &Process) -> bool {
@@ -107,7 +118,7 @@ impl Call {
                 writeln!(io::stdout(), "{}", serde_json::json!({ "followup_message": sentence }))?
             }
             Signal::CodexTurn if self.is_in_daemon => return codex::wake_in_daemon(&self.session, sentence),
-            Signal::CodexTurn => return codex::wake_by_queue(&self.session, sentence),
+            Signal::CodexTurn => return codex::wake_by_queue(&self.program, &self.session, sentence),
         }
         Ok(Delivery::Done)
     }

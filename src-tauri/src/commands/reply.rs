@@ -5,8 +5,7 @@ use parking_lot::Mutex;
 use redline_broker::model::PictureData;
 use serde_json::Value;
 use tauri::ipc::{InvokeBody, Request};
-use tauri::{AppHandle, State};
-use tauri_plugin_dialog::DialogExt;
+use tauri::{AppHandle, State, WebviewWindow};
 use tokio::sync::oneshot;
 
 use super::Answer;
@@ -39,11 +38,10 @@ pub async fn scale_attachment(request: Request<'_>) -> Answer<PictureData> {
 }
 
 #[tauri::command]
-pub async fn choose_attachments(app: AppHandle) -> Answer<Vec<PictureData>> {
+pub async fn choose_attachments(app: AppHandle, window: WebviewWindow) -> Answer<Vec<PictureData>> {
     let dialog = async {
         let (reply, answer) = oneshot::channel();
-        app.dialog()
-            .file()
+        popover::file_dialog(&window)
             .set_title("Choose a picture to attach")
             .add_filter("PNG, JPEG or WebP", &["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"])
             .pick_files(|files| drop(reply.send(files)));

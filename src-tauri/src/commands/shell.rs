@@ -8,7 +8,6 @@ use redline_setup::AGENTS;
 use serde::Serialize;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State, WebviewWindow};
-use tauri_plugin_dialog::DialogExt;
 use tokio::sync::oneshot;
 
 use super::Answer;
@@ -88,11 +87,10 @@ pub async fn copy_text(app: AppHandle, text: String) -> Answer {
 }
 
 #[tauri::command]
-pub async fn choose_folder(app: AppHandle) -> Option<String> {
+pub async fn choose_folder(app: AppHandle, window: WebviewWindow) -> Option<String> {
     let dialog = async {
         let (reply, answer) = oneshot::channel();
-        app.dialog()
-            .file()
+        popover::file_dialog(&window)
             .set_directory(std::env::home_dir().unwrap_or_default())
             .set_title("Choose the app's folder")
             .pick_folder(|folder| drop(reply.send(folder)));

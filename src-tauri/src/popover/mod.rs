@@ -14,7 +14,8 @@ use parking_lot::Mutex;
 use redline_broker::model::PictureData;
 use serde::Serialize;
 use tauri::ipc::Channel;
-use tauri::{AppHandle, Manager};
+use tauri::{AppHandle, Manager, WebviewWindow, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 pub use window::resize;
 
 use crate::host::Host;
@@ -158,6 +159,11 @@ pub fn tell_if_shown(app: &AppHandle, signal: Signal) {
     if with_state(app, |state| state.view.is_some()) {
         send(app, signal);
     }
+}
+
+/// With no parent, macOS hangs it from the menu-bar icon.
+pub fn file_dialog(window: &WebviewWindow) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window)
 }
 
 /// Keeps the window open while a system dialog has the focus.

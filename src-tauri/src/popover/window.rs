@@ -22,6 +22,8 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
         .title("Redline")
         .inner_size(WIDTH, MIN_HEIGHT)
         .visible(false)
+        // On macOS a focused web view activates the app, which then keeps the keys after the window hides.
+        .focused(!cfg!(target_os = "macos"))
         .decorations(false)
         .resizable(false)
         .always_on_top(true)
@@ -33,9 +35,6 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
         .data_directory(app.state::<Host>().home.path().join("webview"))
         .on_navigation(|url| url.scheme() == "tauri")
         .build()?;
-    #[cfg(target_os = "macos")]
-    crate::macos::make_panel(&window)?;
-    set_invisible(&window, true)?;
     let app = app.clone();
     window.on_window_event(move |event| match event {
         WindowEvent::Focused(false) => super::blurred(&app),
@@ -49,6 +48,11 @@ pub(super) fn get_or_create(app: &AppHandle) -> Result<WebviewWindow> {
         }
         _ => {}
     });
+    #[cfg(target_os = "macos")]
+    if let Err(error) = crate::macos::make_panel(&window) {
+        tracing::warn!(%error, "the window is no panel, so it activates the app");
+    }
+    set_invisible(&window, true)?;
     Ok(window)
 }
 
@@ -104,6 +108,8 @@ pub(super) fn has_pointer(app: &AppHandle) -> bool {
     else {
         return false;
     };
+    #[cfg(target_os = "macos")]
+    let pointer = crate::macos::in_scale_of(&window, pointer).unwrap_or(pointer);
     let Area { x, y, width, height } = area(position, size);
     (x..x + width).contains(&pointer.x) && (y..y + height).contains(&pointer.y)
 }

@@ -4,11 +4,14 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 use crate::Home;
+
+/// A socket on macOS holds only 8 KiB, so a frozen broker could hold up a long greeting for good.
+const GREETING_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The first line on every socket connection. It says what the rest will be, and gets no answer.
 ///
@@ -98,13 +101,16 @@ pub fn connect(home: &Home, greeting: &Greeting) -> Result<UnixStream, ConnectEr
         let mut stream = UnixStream::connect(&socket)?;
         let mut line = serde_json::to_vec(greeting)?;
         line.push(b'\n');
+        stream.set_write_timeout(Some(GREETING_TIMEOUT))?;
         stream.write_all(&line)?;
+        stream.set_write_timeout(None)?;
         Ok(stream)
     };
     dial().map_err(|reason| match reason.kind() {
-        // The last two are from a broker that ends at this very moment.
+        // The last three are from a broker that ends at this very moment.
         ErrorKind::NotFound
         | ErrorKind::ConnectionRefused
+        | ErrorKind::InvalidInput
         | ErrorKind::ConnectionReset
         | ErrorKind::BrokenPipe => ConnectError::NotRunning(socket),
         _ => ConnectError::Unreachable { socket, reason },

@@ -49,6 +49,7 @@ fn replace(
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
     adjust(file.as_file())?;
     file.write_all(content)?;
-    file.as_file().sync_all()?;
+    // On macOS, `sync_all` fails on a network share.
+    rustix::fs::fsync(&file)?;
     Ok(file.into_temp_path().persist(path)?)
 }

@@ -59,6 +59,12 @@ pub(crate) fn lock(home: &Home) -> Result<File, StartError> {
 /// Binds both loopback addresses, because a browser may take `localhost` for either. Also returns the port.
 pub(crate) async fn loopback(wanted_port: u16) -> Result<(Vec<TcpListener>, u16), StartError> {
     let (v4, v6) = (IpAddr::from(Ipv4Addr::LOCALHOST), IpAddr::from(Ipv6Addr::LOCALHOST));
+    // macOS would bind beside a program that listens on every address, and give Redline its connections.
+    for address in [v4, v6] {
+        if cfg!(target_os = "macos") && !port_holders(&[address], wanted_port).is_empty() {
+            return Err(refusal(address, wanted_port, ErrorKind::AddrInUse.into()));
+        }
+    }
     let first =
         TcpListener::bind((v4, wanted_port)).await.map_err(|reason| refusal(v4, wanted_port, reason))?;
     let port = first.local_addr().map_err(|reason| refusal(v4, wanted_port, reason))?.port();

@@ -1,7 +1,9 @@
 //! What a program that hosts the server needs around it.
 
 use std::io;
+use std::path::Path;
 
+use nix::sys::statvfs::{FsFlags, statvfs};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -24,4 +26,11 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+/// False where macOS runs a fresh download from: a disk image, or a folder that it makes for one run.
+pub fn is_in_lasting_place(program: &Path) -> bool {
+    let is_in_disk_image = program.starts_with("/Volumes")
+        && statvfs(program).is_ok_and(|disk| disk.flags().contains(FsFlags::ST_RDONLY));
+    !is_in_disk_image && !program.iter().any(|folder| folder == "AppTranslocation")
 }

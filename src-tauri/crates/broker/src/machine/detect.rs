@@ -133,8 +133,8 @@ pub(crate) fn dev_servers(origin: Option<&Origin>, user_home: &Path) -> Result<D
     let (port, mut folders, mut doubt) = (origin.port(), Vec::new(), None);
     for holder in port_holders(origin.addresses(), port) {
         let name = inline(&holder.name, 40);
-        if holder.forwards {
-            doubt.get_or_insert(format!("port {port} is forwarded by {name}"));
+        if let Some(forwarder) = &holder.forwarder {
+            doubt.get_or_insert(format!("port {port} is forwarded by {}", inline(forwarder, 40)));
             continue;
         }
         let folder =

@@ -29,7 +29,8 @@ pub struct PortHolder {
     pub pid: u32,
     pub name: String,
     pub(crate) working_directory: Option<PathBuf>,
-    pub(crate) forwards: bool,
+    /// The name by which it is known to pass connections on. `name` may be only its interpreter's.
+    pub(crate) forwarder: Option<String>,
 }
 
 /// The processes that a connection to `port` at one of `addresses` reaches.
@@ -46,7 +47,7 @@ pub fn port_holders(addresses: &[IpAddr], port: u16) -> Vec<PortHolder> {
 pub fn script_servers() -> Vec<(SocketAddr, PathBuf)> {
     let mut servers = Vec::new();
     for listener in listeners::get_all().unwrap_or_default().iter().filter(|socket| listens(socket)) {
-        let program = Path::new(&listener.process.path).file_name().unwrap_or_default().to_string_lossy();
+        let program = file_name(Path::new(&listener.process.path));
         let ip = listener.socket.ip();
         let ip = if ip.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { ip };
         if ip.is_loopback() && ["node", "bun", "deno"].iter().any(|runtime| program.starts_with(runtime)) {
@@ -107,12 +108,16 @@ fn describe(listener: &Listener) -> PortHolder {
         pid: listener.process.pid,
         name: listener.process.name.clone(),
         working_directory: process.and_then(|process| process.cwd()).map(Path::to_owned),
-        forwards: programs.any(is_forwarder),
+        forwarder: programs.find(|program| is_forwarder(program)).map(file_name),
     }
 }
 
+fn file_name(program: &Path) -> String {
+    program.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 fn is_forwarder(program: &Path) -> bool {
-    let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = file_name(program).to_lowercase();
     let mut rests = FORWARDERS.iter().filter_map(|forwarder| name.strip_prefix(forwarder));
     rests.any(|rest| !rest.starts_with(char::is_alphabetic))
 }

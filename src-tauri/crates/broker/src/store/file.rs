@@ -23,17 +23,14 @@ pub(super) fn copy(db: &Connection, place: &Path) -> Result<TempPath, Failure> {
     let copy = NamedTempFile::new_in(place.parent().unwrap_or(place))
         .map_err(|_| "its folder is missing, full, or not yours")?;
     db.execute("VACUUM INTO ?", [copy.path().to_str().ok_or("its name is not UTF-8")?])?;
-    copy.as_file().sync_all()?;
+    // On macOS, `sync_all` fails on a network share, where a backup may go.
+    rustix::fs::fsync(&copy)?;
     Ok(copy.into_temp_path())
 }
 
 /// Gives a copy its name, durably.
 pub(super) fn put(copy: TempPath, place: &Path) -> Result<(), Failure> {
     copy.persist(place)?;
-    flush_name(place)
-}
-
-pub(super) fn flush_name(place: &Path) -> Result<(), Failure> {
     Ok(File::open(place.parent().unwrap_or(place))?.sync_all()?)
 }
 

@@ -1,10 +1,11 @@
 //! Checks and backs up the store. These only read it, so they work whether or not a broker has it open.
 
+use std::fs::File;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::file::{Failure, check, copy, damaged, flush_name, unusable};
+use super::file::{Failure, check, copy, damaged, unusable};
 use super::{Sql, connect, opening};
 use crate::{Error, Result};
 
@@ -26,8 +27,11 @@ pub fn back_up_store(store: &Path, backup: &Path) -> Result<()> {
         if backup.exists() {
             return Err("it exists already".into());
         }
-        copy(&db, backup)?.persist_noclobber(backup).map_err(|failure| failure.error)?;
-        flush_name(backup)
+        let copy = copy(&db, backup)?;
+        // This takes the name. Not every disk has a rename that refuses to replace.
+        File::create_new(backup)?;
+        copy.persist(backup)?;
+        Ok(rustix::fs::fsync(File::open(backup.parent().unwrap_or(backup))?)?)
     };
     write().map_err(|error| {
         Error::Conflict(format!("cannot write {} ({error}); name a new file", backup.display()))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redline_broker::model::AgentState;
-use redline_ipc::Home;
+use redline_ipc::{CODEX_HOOK, Home};
 use redline_setup::{AGENTS, Config, ConfigStatus, Level, Machine};
 
 use super::{Check, Scene};
@@ -41,6 +41,16 @@ fn check(config: &Config, home: &Home, machine: &Machine) -> Option<Check> {
     let setup = format!("run `redline setup {}{project} --wake`", agent.name);
     Some(match config.status(machine, home, None) {
         Ok(ConfigStatus::Absent) => return None,
+        Ok(ConfigStatus::Works)
+            if agent.name == CODEX_HOOK.agent && machine.programs(CODEX_HOOK.program).next().is_none() =>
+        {
+            let cause = "`codex` is not on PATH, and a thread in Codex's app or in an editor is not woken";
+            Check::warning(
+                NAME,
+                format!("{place}, but {cause}"),
+                "run Codex in a terminal, or use the skill $redline",
+            )
+        }
         Ok(ConfigStatus::Works) => {
             Check::ok(NAME, place + &config.consent().map(|step| format!(" ({step})")).unwrap_or_default())
         }

@@ -1,6 +1,6 @@
 //! The answers that an entrypoint gives for a broker that is away.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use redline_broker::json::to_value;
 use redline_ipc::{Home, OfflineManifest, folder_of};
@@ -9,6 +9,10 @@ use serde_json::json;
 
 use super::{catalog, prompts, server_config};
 use crate::StartError;
+use crate::process::is_in_lasting_place;
+
+/// Where a download is once the user has dragged it out of its disk image.
+const INSTALLED_FOLDER: &str = "/Applications/Redline.app/Contents/MacOS";
 
 /// `program` is one of Redline's, and the others are beside it.
 pub fn save_offline_manifest(home: &Home, program: &Path) -> Result<(), StartError> {
@@ -25,9 +29,16 @@ pub fn save_offline_manifest(home: &Home, program: &Path) -> Result<(), StartErr
         ("resources/templates/list", json!({ "resourceTemplates": [] })),
     ];
     let manifest = OfflineManifest {
-        programs: folder_of(program),
+        programs: lasting_folder(home, program),
         versions: legacy.iter().map(ToString::to_string).collect(),
         results: results.into_iter().map(|(method, result)| (method.to_owned(), result)).collect(),
     };
     manifest.write(home).map_err(|reason| StartError::File { path: home.offline_manifest(), reason })
+}
+
+fn lasting_folder(home: &Home, program: &Path) -> PathBuf {
+    if is_in_lasting_place(program) {
+        return folder_of(program);
+    }
+    OfflineManifest::read(home).map_or(INSTALLED_FOLDER.into(), |earlier| earlier.programs)
 }
