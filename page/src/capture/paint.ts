@@ -53,11 +53,13 @@ async function toSvg(
   crop: DOMRect,
   pause: Pause,
 ): Promise<{ svg: SVGElement; needsRedraw: boolean }> {
-  const { left, top, width, height } = root.getBoundingClientRect();
+  const { left, top } = root.getBoundingClientRect();
+  // WebKit draws positioned content with no regard to a `viewBox`, so the root itself is moved.
+  const transform = `translate(${left - crop.x}px, ${top - crop.y}px)`;
   const context = await createContext(root, {
     timeout: LOAD_TIMEOUT_MS,
     includeStyleProperties: drawnProperties(),
-    style: { position: "relative", inset: "auto" },
+    style: { position: "relative", inset: "auto", margin: "0", transform },
     onCloneEachNode: pause,
     onCloneNode: pause,
   });
@@ -68,17 +70,16 @@ async function toSvg(
     root.ownerDocument.documentElement.append(context.sandbox);
     emptyPage(context.sandbox);
     const svg = await domToForeignObjectSvg(context);
-    const viewBox = `${crop.x - left} ${crop.y - top} ${crop.width} ${crop.height}`;
+    const viewBox = `0 0 ${crop.width} ${crop.height}`;
     setAttributes(svg, { width: crop.width, height: crop.height, viewBox });
-    setAttributes(svg.lastElementChild, { width, height, overflow: "visible" });
     return { svg, needsRedraw: context.drawImageCount > 0 };
   } finally {
     destroyContext(context);
   }
 }
 
-function setAttributes(element: Element | null, attributes: Record<string, string | number>): void {
-  for (const [name, value] of Object.entries(attributes)) element?.setAttribute(name, String(value));
+function setAttributes(element: Element, attributes: Record<string, string | number>): void {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
 }
 
 /** From back to front. The first is the browser's own. */

@@ -7,10 +7,10 @@ const DRAWN = new RegExp(
     "^(box-(sizing|shadow)|(min-|max-)?(width|height)|(margin|padding)-(top|right|bottom|left)|overflow-(x|y|wrap))$",
     "^border-((top|right|bottom|left)-(width|style|color)|(top|bottom)-(left|right)-radius|collapse)$",
     "^(flex-.*|grid-(template|auto|column|row)-.*|(align|justify)-(items|self|content)|(row|column)-gap|column-count)$",
-    "^(color|font-(family|size|weight|style|stretch|variant-numeric|feature-settings|variation-settings))$",
+    "^(color|font-(family|size|weight|style|stretch|width|variant-numeric|feature-settings|variation-settings))$",
     "^(line-height|(letter|word)-spacing|word-break|white-space(-collapse)?|vertical-align|writing-mode|unicode-bidi)$",
     "^text-(align|anchor|indent|transform|overflow|shadow|wrap-(mode|style)|decoration-(line|color|style|thickness))$",
-    "^(background-(color|image|size|position|repeat|clip|origin)|mask-(image|size|position|repeat)|clip(-path|-rule)?)$",
+    "^(background-(color|image|size|repeat|clip|origin)|mask-(image|size|repeat)|clip(-path|-rule)?)$",
     "^(transform(-origin|-box)?|translate|scale|rotate|filter|mix-blend-mode|isolation|object-(fit|position))$",
     "^(list-style-(type|position)|table-layout|appearance|accent-color|color-scheme|aspect-ratio|dominant-baseline)$",
     "^(fill(-opacity|-rule)?|stroke(-.*)?|stop-(color|opacity))$",
@@ -18,6 +18,10 @@ const DRAWN = new RegExp(
   ].join("|"),
 );
 
+/** WebKit does not list these among the computed properties. */
+const UNLISTED = ["background-position", "mask-position"];
+
 export function drawnProperties(): string[] {
-  return [...getComputedStyle(document.documentElement)].filter((name) => DRAWN.test(name));
+  const listed = [...getComputedStyle(document.documentElement)].filter((name) => DRAWN.test(name));
+  return [...listed, ...UNLISTED];
 }

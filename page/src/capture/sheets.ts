@@ -1,5 +1,7 @@
 // Keeps a page's stylesheets as they are now. A file that is loaded again may have the agent's change by then.
 
+import { withFiniteLengths } from "../measure/values";
+
 const RELATIVE_URL = /url\("(?!data:|#)([^"]+)"\)/g;
 
 export interface SheetCopy {
@@ -22,7 +24,7 @@ export function copySheets(root: Document | ShadowRoot, parent: HTMLElement | Sh
     const element = document.createElement("style");
     element.media = sheet.media.mediaText;
     element.nonce = document.querySelector<HTMLElement>("style[nonce], script[nonce]")?.nonce ?? "";
-    element.textContent = sheet.ownerNode?.textContent?.trim() ?? "";
+    element.textContent = withFiniteLengths(sheet.ownerNode?.textContent?.trim() ?? "");
     parent.append(element);
     if (!element.textContent) copies.push({ element, rules, baseUrl: sheet.href ?? root.baseURI });
   }
@@ -38,7 +40,7 @@ export async function fillSheet(
     text += rule.cssText.replace(RELATIVE_URL, (_, url: string) => `url("${new URL(url, baseUrl).href}")`);
     await pause();
   }
-  element.textContent = text;
+  element.textContent = withFiniteLengths(text);
 }
 
 /** None for a sheet from another origin. */

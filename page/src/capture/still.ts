@@ -72,6 +72,8 @@ export class Still {
     if (style.display === "table-cell") {
       for (const name of ["width", "min-width"]) copy.style.setProperty(name, style.width, "important");
     }
+    // The copy of a modal dialog is not modal, and would lose its fixed position.
+    if (element.localName === "dialog") copy.style.setProperty("position", style.position, "important");
     if (element.matches(EMBEDDED)) {
       keepSize(copy, style);
       return copy;

@@ -1,4 +1,5 @@
 import type { Client, Tasks } from "../globals";
+import { loadScript } from "../load-script";
 import { isInOverlay } from "../overlay-host";
 import type { Task } from "../protocol";
 
@@ -23,17 +24,14 @@ export class TaskLoader {
   }
 
   load(): Promise<Tasks | undefined> {
-    this.#loading ??= new Promise((resolve) => {
-      const script = document.createElement("script");
-      script.src = `${this.client.origin}/v1/page/measure.js`;
-      script.nonce = this.nonce ?? "";
-      script.onload = () => resolve(window.__REDLINE__?.startTasks?.(this.client));
-      script.onerror = () => {
-        this.#loading = undefined;
-        resolve(undefined);
-      };
-      document.head.appendChild(script).remove();
-    });
+    this.#loading ??= this.#start();
     return this.#loading;
+  }
+
+  async #start(): Promise<Tasks | undefined> {
+    const hasLoaded = await loadScript(`${this.client.origin}/v1/page/measure.js`, this.nonce);
+    if (hasLoaded) return window.__REDLINE__?.startTasks?.(this.client);
+    this.#loading = undefined;
+    return undefined;
   }
 }

@@ -54,9 +54,7 @@ export class Frame {
       if (!hasLoaded) return "notLoaded";
     }
     // A page that cannot be read in its frame has either no server, or a header that forbids framing.
-    const response = await fetch(address, { headers: { accept: "text/html" }, cache: "no-store" }).catch(
-      () => null,
-    );
+    const response = await fetchPage(address);
     if (!response) return "serverDown";
     const policy = response.headers.get("content-security-policy") ?? "";
     isFramingDenied = response.headers.has("x-frame-options") || /frame-|child-src|default-src/.test(policy);
@@ -96,9 +94,10 @@ export class Frame {
     const page = this.hasLeft ? null : this.#element.contentDocument;
     if (page) {
       const [entry] = frame.performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-      this.status = entry?.responseStatus ?? 0;
       this.servedAt += entry?.responseStart ?? 0;
       this.activity.watchChanges(page);
+      // Safari does not tell a page its status, so the server is asked again.
+      this.status = entry?.responseStatus ?? (await fetchPage(address))?.status ?? 0;
     }
     return hasLoaded;
   }
@@ -181,4 +180,12 @@ export class Frame {
     window.focus();
     (this.#focused as HTMLElement | null)?.focus({ preventScroll: true });
   }
+}
+
+/** None if the server does not answer. */
+function fetchPage(address: string): Promise<Response | undefined> {
+  const signal = AbortSignal.timeout(LOAD_TIMEOUT_MS);
+  return fetch(address, { headers: { accept: "text/html" }, cache: "no-store", signal }).catch(
+    () => undefined,
+  );
 }

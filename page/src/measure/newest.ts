@@ -13,7 +13,7 @@ const MAX_LOADS = 4;
 /** A dev server restarts when its config is saved. */
 const RESTART_MS = 1000;
 /** Next.js may serve a script while it is still writing that. */
-const CUT_SHORT = /Invalid or unexpected token|Unexpected end of|ChunkLoadError/;
+const CUT_SHORT = /Invalid or unexpected token|Unexpected (end of|EOF)|ChunkLoadError/;
 
 export async function lookAtNewest(
   scene: Scene,

@@ -50,3 +50,12 @@ test.each([
 ])("%s: %s is shown as %s", (property, value, shown) => {
   expect(displayValue(property, value)).toBe(shown);
 });
+
+test.each(["infinity * 1px", "calc(infinity * 1px)", "340282001837565597733306976381245063168px"])(
+  "a radius of %s is a full one",
+  (radius) => {
+    expect(isSameValue("border-top-left-radius", radius, "9999px")).toBe(true);
+    expect(isSameValue("border-top-left-radius", radius, "8px")).toBe(false);
+    expect(displayValue("border-radius", `${radius} 0px`)).toBe("9999px 0px");
+  },
+);

@@ -27,6 +27,8 @@ const CHANNEL_TOLERANCE = 1.5 / 255;
 const ALPHA_TOLERANCE = 0.01;
 /** From here up, every radius draws the same pill. */
 const FULL_RADIUS = 999;
+/** Tailwind's `rounded-full`. WebKit computes it without the `calc`, which is then no valid length. */
+const INFINITE_LENGTH = /calc\(infinity \* 1px\)|infinity \* 1px/g;
 
 /** Values that draw the same as the one that they stand for, in a left-to-right text. */
 const SYNONYMS: Record<string, Record<string, string>> = {
@@ -49,7 +51,7 @@ export function isSameValue(property: string, one: string, other: string, isRigh
 /** As a person would write it: colours in hex, lengths rounded, and no layers that draw nothing. */
 export function displayValue(property: string, value: string): string {
   const visible = property.endsWith("shadow") ? visibleLayers(value) : value;
-  return visible
+  return withFiniteLengths(visible)
     .replace(COLOUR, (text) => {
       const colour = toRgb(text);
       if (!colour) return text;
@@ -57,9 +59,13 @@ export function displayValue(property: string, value: string): string {
       return alpha === 0 ? "transparent" : (alpha < 1 ? formatHex8(colour) : formatHex(colour)).toUpperCase();
     })
     .replace(
-      /-?\d+\.\d+(e\+\d+)?px/g,
+      /-?(\d+\.\d+(e\+\d+)?|\d{8,})px/g,
       (length) => `${Number(Math.min(parseFloat(length), 9999).toFixed(2))}px`,
     );
+}
+
+export function withFiniteLengths(css: string): string {
+  return css.replace(INFINITE_LENGTH, "9999px");
 }
 
 export function pixels(value: string): number | undefined {
@@ -72,7 +78,7 @@ function partsOf(property: string, value: string, isRightToLeft: boolean): strin
     return [(value.split(",")[0] ?? "").replace(/["']/g, "").trim().toLowerCase()];
   if (property === "text-align" && isRightToLeft) return [{ start: "right", end: "left" }[value] ?? value];
   const plain = property.endsWith("shadow") ? visibleLayers(value) : (SYNONYMS[property]?.[value] ?? value);
-  return plain.match(PART) ?? [];
+  return withFiniteLengths(plain).match(PART) ?? [];
 }
 
 /** Tailwind puts empty layers before its shadows. */

@@ -7,6 +7,8 @@ import { box, button, element, sentence } from "./parts";
 
 const MAX_PICTURES = 4;
 const PREVIEW_PX = 80;
+/** Safari ends a composition before the Return that confirms it, and marks that key only by this code. */
+const IME_KEY_CODE = 229;
 
 export class ReplyField {
   readonly #text = element("textarea", {
@@ -31,7 +33,8 @@ export class ReplyField {
     this.#text.value = recall("sessionStorage", `draft-${id}`) ?? "";
     this.#text.oninput = () => this.update();
     this.#text.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
+      if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
       void this.#submit();
     };

@@ -10,7 +10,7 @@ export const STYLES = `
   [data-corner$=right] { right: 16px; left: auto; align-items: flex-end }
   .pill, .panel { border: 0; background: var(--back); box-shadow: 0 0 0 1px var(--line), 0 4px 16px #0003; pointer-events: auto }
 
-  .pill { display: flex; flex: none; align-items: center; height: 28px; padding: 0 10px; border-radius: 14px; font-weight: 500; cursor: pointer; touch-action: none; user-select: none }
+  .pill { display: flex; flex: none; align-items: center; height: 28px; padding: 0 10px; border-radius: 14px; font-weight: 500; cursor: pointer; touch-action: none; -webkit-user-select: none; user-select: none }
   .pill i { flex: none; width: 8px; height: 8px; border-radius: 50%; background: var(--dot, #8e8e96) }
   .label { max-width: calc(100vw - 64px); padding: 0 2px 0 8px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
   .calm[aria-expanded=false]:not(:hover, :focus-visible) .label { animation: shrink .25s 6s forwards }

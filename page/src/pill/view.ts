@@ -76,8 +76,8 @@ export class Pill {
     this.#show();
   }
 
-  /** `status` is the answer to the overlay's Send. Without one, only a lost connection shows that it failed. */
-  showSend(status = this.#trouble ? 0 : 200): void {
+  /** `status` is the answer to the overlay's Send, and 0 if there was none. */
+  showSend(status: number): void {
     this.#failedSend = status === 200 ? undefined : status;
     if (status !== 200) {
       this.#setHidden("");

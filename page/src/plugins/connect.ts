@@ -3,6 +3,7 @@
 
 import { logErrors } from "../error-log";
 import type { OverlayConfig } from "../globals";
+import { loadScript } from "../load-script";
 import { overlayConfig } from "../overlay-config";
 import { PROXY_PATH } from "../proxy-path";
 import { type LoadOverlay, mountOverlay } from "./mount";
@@ -28,18 +29,14 @@ const FIRST_RETRY_MS = 1000;
 let retryMs = FIRST_RETRY_MS;
 let retryTimer = 0;
 
-function loadClient(): void {
+async function loadClient(): Promise<void> {
   clearTimeout(retryTimer);
   if (window.__REDLINE__) return removeEventListener("focus", loadClient);
-  const script = document.createElement("script");
-  script.src = config.bootstrapUrl + "/v1/client.js";
-  script.onerror = () => {
-    if (needsProxy && retryMs === FIRST_RETRY_MS) void explainProxy();
-    clearTimeout(retryTimer);
-    if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
-    retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
-  };
-  document.head.appendChild(script).remove();
+  if (await loadScript(config.bootstrapUrl + "/v1/client.js")) return;
+  if (needsProxy && retryMs === FIRST_RETRY_MS) void explainProxy();
+  clearTimeout(retryTimer);
+  if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
+  retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
 }
 
 async function explainProxy(): Promise<void> {
@@ -52,7 +49,7 @@ async function explainProxy(): Promise<void> {
 }
 
 addEventListener("focus", loadClient);
-loadClient();
+void loadClient();
 if (REDLINE_OVERLAY) {
   mountOverlay(REDLINE_OVERLAY).catch((error) => console.warn("Redline could not load the overlay.", error));
 }

@@ -27,6 +27,22 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     return errors;
   }
 
+  // src/load-script.ts
+  var loading = /* @__PURE__ */ new Set();
+  function loadScript(src, nonce = "") {
+    const script = Object.assign(document.createElement("script"), { src, nonce });
+    loading.add(script);
+    return new Promise((resolve) => {
+      const end = (hasLoaded) => {
+        loading.delete(script);
+        resolve(hasLoaded);
+      };
+      script.onload = () => end(true);
+      script.onerror = () => end(false);
+      document.head.appendChild(script).remove();
+    });
+  }
+
   // src/storage.ts
   function recall(area, key) {
     try {
@@ -148,18 +164,14 @@ const CONNECT_SCRIPT = String.raw`"use strict";
   var FIRST_RETRY_MS = 1e3;
   var retryMs = FIRST_RETRY_MS;
   var retryTimer = 0;
-  function loadClient() {
+  async function loadClient() {
     clearTimeout(retryTimer);
     if (window.__REDLINE__) return removeEventListener("focus", loadClient);
-    const script = document.createElement("script");
-    script.src = config.bootstrapUrl + "/v1/client.js";
-    script.onerror = () => {
-      if (needsProxy && retryMs === FIRST_RETRY_MS) void explainProxy();
-      clearTimeout(retryTimer);
-      if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
-      retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
-    };
-    document.head.appendChild(script).remove();
+    if (await loadScript(config.bootstrapUrl + "/v1/client.js")) return;
+    if (needsProxy && retryMs === FIRST_RETRY_MS) void explainProxy();
+    clearTimeout(retryTimer);
+    if (!document.hidden) retryTimer = window.setTimeout(loadClient, retryMs);
+    retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
   }
   async function explainProxy() {
     const answer = await fetch(config.bootstrapUrl + "/v1/health").catch(() => void 0);
@@ -169,7 +181,7 @@ const CONNECT_SCRIPT = String.raw`"use strict";
     );
   }
   addEventListener("focus", loadClient);
-  loadClient();
+  void loadClient();
   if (REDLINE_OVERLAY) {
     mountOverlay(REDLINE_OVERLAY).catch((error) => console.warn("Redline could not load the overlay.", error));
   }
