@@ -7,6 +7,9 @@ import { join } from "node:path";
 import { Desktop } from "./desktop.js";
 import { eventually, freePort } from "./world.js";
 
+/** WebDriver's codes for the keys that type nothing. */
+const KEYS = { Control: "\ue009", Enter: "\ue007", Escape: "\ue00c" };
+
 export async function launchWebKit(world) {
   await Desktop.start(world);
   const port = await freePort();
@@ -26,22 +29,20 @@ export async function launchWebKit(world) {
   );
   const call = (path, body) => send(`/${sessionId}/${path}`, body);
   const run = (code, ...args) => call("execute/sync", { script: `return (${code})(...arguments)`, args });
-  /** The selector may also name something in a shadow root. */
-  const centreOf = (selector) =>
+  /** Waits for the element, and runs `code` with it. */
+  const runOn = (selector, code, ...args) =>
     eventually(() =>
-      run((selector) => {
-        const roots = [
-          document,
-          ...[...document.querySelectorAll("*")].flatMap((host) => host.shadowRoot ?? []),
-        ];
-        const element = roots.map((root) => root.querySelector(selector)).find(Boolean);
-        element.scrollIntoView({ block: "nearest" });
-        const { x, y, width, height } = element.getBoundingClientRect();
-        return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
-      }, selector),
+      run(`(selector, ...args) => (${code})((${findElement})(selector), ...args)`, selector, ...args),
     );
+  const centreOf = (selector) =>
+    runOn(selector, (element) => {
+      element.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+    });
   return {
     run,
+    runOn,
     waitFor: centreOf,
     goto: (url) => call("url", { url }),
     async click(selector) {
@@ -54,11 +55,24 @@ export async function launchWebKit(world) {
     },
     /** Holds the keys down together. */
     press(...keys) {
-      const step = (type) => (value) => ({ type, value: value === "Control" ? "\ue009" : value });
+      const step = (type) => (key) => ({ type, value: KEYS[key] ?? key });
       const actions = [...keys.map(step("keyDown")), ...keys.toReversed().map(step("keyUp"))];
       return call("actions", { actions: [{ type: "key", id: "keys", actions }] });
     },
+    /** Types over all that the focused field holds. */
+    async fill(text) {
+      await this.press("Control", "a");
+      for (const key of text) await this.press(key);
+    },
   };
+}
+
+/** Runs in the page. The selector may also name something in a shadow root. */
+function findElement(selector) {
+  const shadowRoots = [...document.querySelectorAll("*")].flatMap((host) => host.shadowRoot ?? []);
+  const element = [document, ...shadowRoots].map((root) => root.querySelector(selector)).find(Boolean);
+  if (!element) throw new Error(`The page has no ${selector}`);
+  return element;
 }
 
 /** Writes `key.pem` and `cert.pem` for localhost, and returns both. */
@@ -69,13 +83,23 @@ export function makeCertificate(root) {
   return { key: readFileSync(join(root, "key.pem")), cert: readFileSync(join(root, "cert.pem")) };
 }
 
-export async function sendPaddingInWebKit(browser, selector, pixels) {
+export const SEND_BUTTON = 'button[aria-label="Apply changes via agent"]';
+
+export async function startEditingInWebKit(browser) {
   await browser.waitFor(".pill");
   await browser.waitFor("[data-direct-edit=toolbar]");
   await browser.press("Control", ".");
   await browser.waitFor("[data-direct-edit=overlay]");
+}
+
+export async function setPaddingInWebKit(browser, selector, pixels) {
   await browser.click(selector);
   await browser.click("[data-direct-edit=panel] svg.lucide-move-horizontal + input");
-  for (const keys of [["Control", "a"], ...String(pixels)]) await browser.press(...keys);
-  await browser.click('button[aria-label="Apply changes via agent"]');
+  await browser.fill(String(pixels));
+}
+
+export async function sendPaddingInWebKit(browser, selector, pixels) {
+  await startEditingInWebKit(browser);
+  await setPaddingInWebKit(browser, selector, pixels);
+  await browser.click(SEND_BUTTON);
 }
