@@ -73,7 +73,7 @@ fn run(arguments: Arguments) -> Result<()> {
     #[cfg(target_os = "linux")]
     anyhow::ensure!(gtk::init().is_ok(), "cannot open a display; where there is none, run `redline serve`");
     let _log = redline_server::start_logging(&home)?;
-    let runtime = process::runtime()?;
+    let runtime = process::background_runtime()?;
     tauri::async_runtime::set(runtime.handle().clone());
 
     let builder = tauri::Builder::default()

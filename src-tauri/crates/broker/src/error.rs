@@ -92,7 +92,7 @@ pub(crate) fn fault_of(error: &rusqlite::Error) -> Option<(&'static str, &'stati
             ("Redline has too many files open", "Close some pages or agents, or raise its `ulimit -n`")
         }
         ReadOnly | CannotOpen | PermissionDenied | SystemIoFailure => {
-            ("its disk is read-only, full or failing", "Check that Redline's home folder can be written")
+            ("its disk is read-only, full or failing", "Check that Redline's data folder can be written")
         }
         _ => return None,
     })

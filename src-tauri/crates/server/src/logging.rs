@@ -3,8 +3,8 @@ use std::io;
 use redline_ipc::Home;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::{LevelFilter, filter_fn};
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
 use crate::StartError;
@@ -15,11 +15,9 @@ const BACKLOG_LINES: usize = 1024;
 
 /// Logs to one file a day under the home folder, filtered by `REDLINE_LOG`, until the guard is dropped.
 pub fn start_logging(home: &Home) -> Result<WorkerGuard, StartError> {
-    let level = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .with_env_var("REDLINE_LOG")
-        .from_env()
-        .map_err(|error| StartError::BadLogFilter(error.to_string()))?;
+    let filter = std::env::var("REDLINE_LOG").unwrap_or_default();
+    let filter = if filter.trim().is_empty() { "info" } else { filter.trim() };
+    let level = filter.parse::<Targets>().map_err(|error| StartError::BadLogFilter(error.to_string()))?;
     home.create()?;
     let failed = |reason| StartError::File { path: home.logs(), reason };
     std::fs::create_dir_all(home.logs()).map_err(failed)?;
@@ -33,6 +31,6 @@ pub fn start_logging(home: &Home) -> Result<WorkerGuard, StartError> {
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(BACKLOG_LINES).finish(files);
     // Libraries log whole messages, page text included, so no filter lets them through.
     let own = filter_fn(|event| event.target().starts_with("redline"));
-    tracing_subscriber::fmt().with_env_filter(level).with_writer(writer).finish().with(own).init();
+    tracing_subscriber::registry().with(level).with(own).with(fmt::layer().with_writer(writer)).init();
     Ok(guard)
 }

@@ -9,12 +9,16 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::file_handles;
 
-/// The work is small and waits on one disk, so more threads would only cost memory.
-const WORKER_THREADS: usize = 2;
-
+/// For a program whose main thread is free. Disk work has threads of its own, so more would only wake each other.
 pub fn runtime() -> io::Result<Runtime> {
     file_handles::raise_limit();
-    Builder::new_multi_thread().worker_threads(WORKER_THREADS).enable_all().build()
+    Builder::new_current_thread().enable_all().build()
+}
+
+/// For the app, whose main thread draws. A command that waits for that thread must not hold up the server.
+pub fn background_runtime() -> io::Result<Runtime> {
+    file_handles::raise_limit();
+    Builder::new_multi_thread().worker_threads(2).enable_all().build()
 }
 
 /// Ends at an interrupt or a request to terminate. It catches them from this call on, not from its first poll.

@@ -22,6 +22,8 @@ use crate::{Clock, Error, Result, Time, text};
 const MAX_LIVE: usize = 10_000;
 /// Calls beyond this backlog are counted live, but not written.
 const MAX_BACKLOG: usize = 50_000;
+/// After a write, so that a run of calls is written in batches and does not wake the thread for each.
+const WRITE_PAUSE: Duration = Duration::from_millis(20);
 const NAME_CHARS: usize = 128;
 
 pub struct Calls {
@@ -141,6 +143,9 @@ fn work(mut queue: mpsc::Receiver<Job>, mut history: History, audit: &Path) {
                 tracing::warn!(%error, "calls are not written");
             }
             last_failure = failure;
+        }
+        if afterwards.is_empty() {
+            thread::sleep(WRITE_PAUSE);
         }
         afterwards.into_iter().for_each(|work| work(&mut history));
     }

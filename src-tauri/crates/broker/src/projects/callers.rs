@@ -43,9 +43,9 @@ impl Projects {
             for path in paths {
                 let followed = moved.as_ref().filter(|place| !path.starts_with(&place.root));
                 let followed = followed.and_then(|place| place.follow(path));
-                if let Some(folder) = self.inspect_or_follow(followed.as_ref().unwrap_or(path), proof).await?
+                if let Some(project) =
+                    self.project_at_or_from(followed.as_ref().unwrap_or(path), proof).await?
                 {
-                    let project = self.project_of(folder).await?;
                     projects.retain(|other| other.id != project.id);
                     projects.push(project);
                 }
@@ -60,12 +60,28 @@ impl Projects {
         Ok(Caller::new(actor, projects, &self.agents))
     }
 
-    async fn inspect_or_follow(&self, path: &Path, proof: Proof) -> Result<Option<Folder>> {
-        if let Some(folder) = self.inspect(path, proof).await? {
-            return Ok(Some(folder));
+    /// The project at `path`, or else the one that has moved away from there.
+    async fn project_at_or_from(&self, path: &Path, proof: Proof) -> Result<Option<Project>> {
+        if let Some(project) = self.project_at(path, proof).await? {
+            return Ok(Some(project));
         }
         match self.moved_path(path).await? {
-            Some(moved) => self.inspect(&moved, proof).await,
+            Some(moved) => self.project_at(&moved, proof).await,
+            None => Ok(None),
+        }
+    }
+
+    /// Every tool call asks this, and waking a thread costs more than the lookup. So one reads both folder and store.
+    async fn project_at(&self, path: &Path, proof: Proof) -> Result<Option<Project>> {
+        let (owned, context) = (path.to_owned(), self.context.clone());
+        let look = self.context.disk.run_briefly(path, move || {
+            let Some(folder) = Folder::inspect(&owned, proof, &context.user_home)? else { return Ok(None) };
+            let stored = context.store.try_read(|db| projects::current(db, &folder))?.flatten();
+            Ok(Some((folder, stored)))
+        });
+        match look.await? {
+            Some((_, Some(stored))) => Ok(Some(stored)),
+            Some((folder, None)) => self.project_of(folder).await.map(Some),
             None => Ok(None),
         }
     }

@@ -84,12 +84,9 @@ impl Projects {
     /// An agent in a container or over SSH gives a process id that means nothing here. So the process's folder
     /// counts only if it is a known project that used to be at `started_in`.
     pub(super) async fn follow_process(&self, pid: u32, started_in: &Path) -> Result<Option<Place>> {
-        let (start, user_home) = (started_in.to_owned(), self.context.user_home.clone());
-        let look = self.context.disk.run_briefly(Path::new("/proc"), move || match working_directory(pid) {
-            Some(now) if now != start => Folder::inspect(&now, Proof::None, &user_home),
-            _ => Ok(None),
-        });
-        let Ok(Some(folder)) = look.await else { return Ok(None) };
+        let now = working_directory(&self.context.disk, pid).await;
+        let Some(now) = now.filter(|now| now != started_in) else { return Ok(None) };
+        let Ok(Some(folder)) = self.inspect(&now, Proof::None).await else { return Ok(None) };
         let sought = folder.clone();
         let known = self.context.store.read(move |db| projects::lookalikes(db, &sought)).await?;
         if !known.iter().flat_map(|project| &project.place).any(|place| folder.was_at(place)) {

@@ -98,8 +98,7 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
-        let idle =
-            self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.guard.held());
+        let idle = self.idle_reader();
         // A new connection opens by name, so the writer must first put back what has been deleted.
         if idle.is_none() && !self.guard.is_intact() {
             self.write(|_| Ok(())).await?;
@@ -117,6 +116,19 @@ impl Store {
             answer
         });
         finished.await.map_err(|error| Error::Store(error.to_string()))?
+    }
+
+    /// Like [`Self::read`], for a thread that may block. `None` if no connection is open and idle.
+    pub fn try_read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<Option<T>> {
+        let Ok(_turn) = self.reader_turns.try_acquire() else { return Ok(None) };
+        let Some((files, mut db)) = self.idle_reader() else { return Ok(None) };
+        let answer = query(&*db.transaction()?);
+        self.connections.idle_readers.lock().push((files, db));
+        answer.map(Some)
+    }
+
+    fn idle_reader(&self) -> Option<(Inodes, Connection)> {
+        self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.guard.held())
     }
 }
 

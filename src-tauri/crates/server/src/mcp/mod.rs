@@ -7,6 +7,7 @@ mod catalog;
 mod offline_manifest;
 mod prompts;
 mod schema;
+mod structured;
 mod tools;
 mod transport;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use redline_broker::json::to_value;
+use redline_broker::json::to_text;
 use redline_broker::model::LabelledPictures;
 use redline_broker::{Action, Error, Filter, MAX_LIMIT, Paging, fit_details};
 use rmcp::RoleServer;
@@ -12,7 +12,7 @@ use rmcp::service::RequestContext;
 use super::arguments::{
     Ids, InProject, Kinds, Limit, Message, OneId, Pages, Reason, Reply, Root, Watching, read,
 };
-use super::{Handler, ToolName};
+use super::{Handler, ToolName, structured};
 
 /// Why a call has no answer.
 pub(super) enum Stop {
@@ -52,14 +52,14 @@ impl Handler {
         let list = async |filter| {
             let Pages { session_id, cursor } = read(given)?;
             let paging = read::<Limit>(given)?.paging(cursor)?;
-            Ok(to_value(&broker.review().list(&caller().await?, session_id, filter, paging).await?))
+            Ok(to_text(&broker.review().list(&caller().await?, session_id, filter, paging).await?))
         };
         let ids = || read::<Ids>(given).map(Ids::all);
         let apply = async |ids, action| {
             let outcome = broker.queue().apply(&caller().await?, ids, action).await?;
             match outcome.results.iter().map(|result| result.error.as_deref()).collect::<Option<Vec<_>>>() {
                 Some(all_failed) => Err(Stop::Failed(all_failed.join("\n"))),
-                None => Ok(to_value(&outcome)),
+                None => Ok(to_text(&outcome)),
             }
         };
         let answer: Result<_, Stop> = match tool {
@@ -70,7 +70,7 @@ impl Handler {
             }
             ToolName::GetEditDetails => {
                 let OneId { id } = read(given)?;
-                Ok(fit_details(broker.review().details(&caller().await?, id).await?))
+                Ok(to_text(&fit_details(broker.review().details(&caller().await?, id).await?)))
             }
             ToolName::GetEditImages => {
                 let OneId { id } = read(given)?;
@@ -79,7 +79,7 @@ impl Handler {
             ToolName::ExportAllAnnotations => {
                 let Pages { session_id, cursor } = read(given)?;
                 let paging = Paging::Page { cursor, limit: MAX_LIMIT };
-                Ok(to_value(&broker.review().export(&caller().await?, session_id, paging).await?))
+                Ok(to_text(&broker.review().export(&caller().await?, session_id, paging).await?))
             }
             ToolName::AcknowledgeEdit => apply(ids()?, Action::Acknowledge).await,
             ToolName::ResolveEdit => {
@@ -99,14 +99,14 @@ impl Handler {
                     true => self.reading_source(caller().await?, None).await?,
                     false => caller().await?,
                 };
-                Ok(to_value(&broker.queue().watch(&caller, watch).await?))
+                Ok(to_text(&broker.queue().watch(&caller, watch).await?))
             }
             // An agent whose own folder is unclear needs this list most, so that is no failure here.
             ToolName::ListProjects => {
-                Ok(to_value(&broker.review().projects(caller().await.ok().as_ref()).await?))
+                Ok(to_text(&broker.review().projects(caller().await.ok().as_ref()).await?))
             }
         };
-        answer.map(CallToolResult::structured)
+        answer.map(structured::result)
     }
 }
 

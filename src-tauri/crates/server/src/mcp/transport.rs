@@ -2,36 +2,39 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::Arc;
 
 use redline_broker::json::replace_lone_surrogates;
 use redline_ipc::MAX_REQUEST_MIB;
 use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, Empty};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
+
+use super::structured;
 
 /// The line break comes on top of the limit.
 const MAX_LINE_BYTES: usize = (MAX_REQUEST_MIB << 20) + 1;
 /// Parsed, each takes a few hundred bytes, however short it is written.
 const MAX_VALUES: usize = 5000;
 
-pub(super) struct AgentTransport<R, W: AsyncWrite> {
+pub(super) struct AgentTransport<R, W> {
     reader: R,
     /// `receive` may be dropped at any `await`, so what it has under way is kept here.
     line: Vec<u8>,
     is_too_long: bool,
     refusal: Option<JoinHandle<io::Result<()>>>,
-    writer: AsyncRwTransport<RoleServer, Empty, W>,
+    writer: Arc<Mutex<W>>,
     input_closed: CancellationToken,
 }
 
 impl<R: AsyncBufRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> AgentTransport<R, W> {
     pub fn new(reader: R, writer: W, input_closed: CancellationToken) -> Self {
-        let writer = AsyncRwTransport::new(tokio::io::empty(), writer);
+        let writer = Arc::new(Mutex::new(writer));
         Self { reader, line: Vec::new(), is_too_long: false, refusal: None, writer, input_closed }
     }
 
@@ -62,7 +65,12 @@ impl<R: AsyncBufRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Tra
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.writer.send(message)
+        let writer = Arc::clone(&self.writer);
+        async move {
+            let mut line = structured::write(message)?;
+            line.push(b'\n');
+            writer.lock().await.write_all(&line).await
+        }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -80,14 +88,14 @@ impl<R: AsyncBufRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Tra
                 Ok(None) => {}
                 Err(Refusal { id, sentence }) => {
                     let answer = ServerJsonRpcMessage::error(ErrorData::invalid_request(sentence, None), id);
-                    self.refusal = Some(tokio::spawn(self.writer.send(answer)));
+                    self.refusal = Some(tokio::spawn(self.send(answer)));
                 }
             }
         }
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.writer.close().await
+        self.writer.lock().await.shutdown().await
     }
 }
 
