@@ -4,21 +4,33 @@
 # for a command that needs no shell, so cargo is always called through `env`.
 export PATH := $(PATH):$(HOME)/.cargo/bin
 CARGO := env cargo
+# Otherwise the C parts need the macOS that builds them. tauri.conf.json names the same version.
+export MACOSX_DEPLOYMENT_TARGET := 13.3
 
 # With no display, only the programs that need no WebKit are built and run.
 HAS_DISPLAY := $(filter Darwin,$(shell uname))$(DISPLAY)$(WAYLAND_DISPLAY)
-PROGRAMS := $(if $(HAS_DISPLAY),build,build-headless)
+PROGRAMS := $(if $(HAS_DISPLAY),quick,quick-headless)
 IS_LINUX := $(filter Linux,$(shell uname))
 NODE_TEST := node --test --test-concurrency=2 --test-timeout=900000 --test-reporter=spec
 MODE := $(if $(HAS_DISPLAY),app,serve)
 
-.PHONY: run demo build build-headless bundle test test-slow test-agents corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
+.PHONY: run demo quick quick-headless build build-headless bundle test test-slow test-agents corpus bench fuzz lint style clippy check-macos check-workflow format assets icons screenshots
 
 run: $(PROGRAMS)
 	@scripts/start $(MODE)
 
 demo: $(PROGRAMS) tests/node_modules
 	@scripts/start $(MODE) --demo
+
+# macOS shows notifications in the name of a bundle.
+quick: ui/dist $(if $(IS_LINUX),,node_modules)
+	@scripts/ensure rust webkit
+	$(CARGO) build --profile quick --workspace --locked
+	$(if $(IS_LINUX),,scripts/bundle --quick)
+
+quick-headless:
+	@scripts/ensure rust
+	$(CARGO) build --profile quick --locked
 
 build: ui/dist
 	@scripts/ensure rust webkit
