@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use crate::outline::Outline;
 
 pub const MAX_LINE_MIB: usize = 64;
-const BUFFER_BYTES: usize = 64 * 1024;
+pub const BUFFER_BYTES: usize = 64 * 1024;
 
 pub enum Piece<'a> {
     /// With its line break, unless the input ended first.

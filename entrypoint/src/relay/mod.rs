@@ -21,6 +21,7 @@ use session::{Heard, Request, Session};
 use crate::Failure;
 use crate::client_lines::{ClientLine, id_in_use};
 use crate::launch::RELAUNCH_DELAY;
+use crate::lines::BUFFER_BYTES;
 use crate::message::CALL;
 use crate::stdio::unbuffered_stdout;
 
@@ -69,7 +70,8 @@ pub fn run(project: Option<OsString>) -> Result<(), Failure> {
     let now = Instant::now();
     let mut relay = Relay {
         home: Home::from_env()?,
-        agent: BufWriter::new(unbuffered_stdout()?),
+        // An answer then reaches the agent in one write.
+        agent: BufWriter::with_capacity(BUFFER_BYTES, unbuffered_stdout()?),
         events: events.clone(),
         session: Session::new(project),
         launcher: Launcher::new(),
