@@ -16,12 +16,6 @@ recent: Array<ToolCall>, };
 
 export type AgentState = "working" | "woken" | "listening" | "idle" | "absent";
 
-export type Anchor = { name: string, selector: string | null, source: Location | null, };
-
-export type AnnotationId = string;
-
-export type Area = { x: number, y: number, width: number, height: number, };
-
 export type AgentStatus = { project: ProjectName, open: number, 
 /**
  * How many of those agents have left undone. They wait for the user.
@@ -39,6 +33,12 @@ agent: string | null,
  * The newest first.
  */
 listeners: Array<ListenerChoice>, };
+
+export type Anchor = { name: string, selector: string | null, source: Location | null, };
+
+export type AnnotationId = string;
+
+export type Area = { x: number, y: number, width: number, height: number, };
 
 export type Author = "user" | "agent";
 
