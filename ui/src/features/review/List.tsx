@@ -154,7 +154,7 @@ export function List({
         className="list scroller"
         role="treegrid"
         aria-label="Annotations"
-        aria-activedescendant={selected}
+        aria-activedescendant={selected && rows.has(selected) ? selected : undefined}
         tabIndex={0}
         hidden={lines.length === 0}
         data-closing-up={isClosingUp || undefined}
