@@ -7,6 +7,7 @@ mod client_lines;
 mod json;
 mod launch;
 mod lines;
+mod lock;
 mod message;
 mod outline;
 mod relay;

@@ -8,6 +8,7 @@ use nix::poll::PollFlags;
 use redline_ipc::MAX_REQUEST_MIB;
 
 use super::Event;
+use super::inbox::Inbox;
 use crate::client_lines::client_lines;
 use crate::stdio::{Input, wait_for};
 
@@ -28,9 +29,9 @@ pub struct Places {
 }
 
 impl Places {
-    pub fn read_agent(events: Sender<Event>) -> Self {
+    pub fn read_agent(inbox: Inbox) -> Self {
         let (freed, free) = mpsc::channel();
-        thread::spawn(move || read(&events, &free));
+        thread::spawn(move || read(&inbox, &free));
         let mut places = Self { freed, taken: PLACES };
         places.free_all_but(0);
         places
@@ -48,15 +49,15 @@ impl Places {
     }
 }
 
-fn read(events: &Sender<Event>, free: &Receiver<()>) {
+fn read(inbox: &Inbox, free: &Receiver<()>) {
     let (input, mut is_closed) = (Input::default(), false);
     for line in client_lines(input.clone(), MAX_REQUEST_MIB) {
         while !is_closed && free.recv_timeout(PLACE_TIMEOUT) == Err(RecvTimeoutError::Timeout) {
             is_closed = input.read_ahead();
         }
-        let _ = events.send(Event::FromAgent(line));
+        inbox.send(Event::FromAgent(line));
     }
-    let _ = events.send(Event::AgentClosed);
+    inbox.send(Event::AgentClosed);
     // The relay may be stuck in a write that nobody reads. One to a frozen broker times out by itself.
     let deadline = Instant::now() + END_TIMEOUT;
     while Instant::now() < deadline

@@ -1,13 +1,13 @@
 //! When to start a broker, and why the last try failed.
 
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::Instant;
 
 use redline_ipc::Home;
 
 use super::Event;
+use super::inbox::Inbox;
 use crate::launch;
 
 pub struct Launcher {
@@ -39,14 +39,14 @@ impl Launcher {
         (self.due, self.failure, self.has_met_broker) = (None, None, true);
     }
 
-    pub fn launch_if_due(&mut self, home: &Home, events: &Sender<Event>) {
+    pub fn launch_if_due(&mut self, home: &Home, inbox: &Inbox) {
         let is_due = !self.is_running && self.due.take_if(|due| *due <= Instant::now()).is_some();
         let Some(program) = self.own_program.as_ref().filter(|_| is_due) else { return };
-        let (program, home, events, is_again) =
-            (program.clone(), home.clone(), events.clone(), self.has_met_broker);
+        let (program, home, inbox, is_again) =
+            (program.clone(), home.clone(), inbox.clone(), self.has_met_broker);
         self.is_running = true;
         thread::spawn(move || {
-            events.send(Event::LaunchEnded(launch::through(&program, &home, is_again).err()))
+            inbox.send(Event::LaunchEnded(launch::through(&program, &home, is_again).err()))
         });
     }
 

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::io::{self, ErrorKind, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
-use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::Duration;
 
 use super::Event;
+use super::inbox::Inbox;
 use crate::lines::{Lines, Piece};
 
 /// A broker that takes nothing for this long is frozen.
@@ -23,15 +23,15 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn open(stream: UnixStream, number: u64, events: Sender<Event>) -> io::Result<Self> {
+    pub fn open(stream: UnixStream, number: u64, inbox: Inbox) -> io::Result<Self> {
         stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
         let mut lines = Lines::new(stream.try_clone()?);
         thread::spawn(move || {
             // A broker that is killed may leave half a line.
             while let Some(Piece::Line(line @ [.., b'\n'])) = lines.next() {
-                let _ = events.send(Event::FromBroker(number, line.to_vec()));
+                inbox.send(Event::FromBroker(number, line.to_vec()));
             }
-            events.send(Event::BrokerClosed(number))
+            inbox.send(Event::BrokerClosed(number))
         });
         Ok(Self { number, has_timed_out: Cell::new(false), stream })
     }

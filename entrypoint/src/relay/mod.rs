@@ -1,6 +1,7 @@
 //! Passes MCP between the agent and whichever broker runs, and outlives each of them.
 
 mod agent_input;
+mod inbox;
 mod launcher;
 mod link;
 mod offline;
@@ -9,10 +10,11 @@ mod session;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use agent_input::Places;
+use inbox::Inbox;
 use launcher::Launcher;
 use link::Link;
 use redline_ipc::{Home, OfflineManifest, TOO_MANY_AGENTS};
@@ -46,12 +48,17 @@ enum Event {
     FromBroker(u64, Vec<u8>),
     BrokerClosed(u64),
     LaunchEnded(Option<String>),
+    /// Another thread has failed to write to the agent.
+    WriteFailed(io::Error),
+    /// Another thread has planned a step for before the relay's own would wake.
+    StepPlanned,
 }
 
 struct Relay {
     home: Home,
     agent: BufWriter<File>,
-    events: Sender<Event>,
+    inbox: Inbox,
+    places: Places,
     session: Session,
     launcher: Launcher,
     link: Option<Link>,
@@ -62,49 +69,59 @@ struct Relay {
     next_probe: Option<Instant>,
     is_turned_away: bool,
     ends_at: Option<Instant>,
+    /// When the relay's own thread wakes, if no event comes first.
+    wakes_at: Option<Instant>,
 }
 
 /// Returns when the agent has closed stdin or stdout.
 pub fn run(project: Option<OsString>) -> Result<(), Failure> {
-    let (events, inbox) = mpsc::channel();
-    let now = Instant::now();
-    let mut relay = Relay {
-        home: Home::from_env()?,
-        // An answer then reaches the agent in one write.
-        agent: BufWriter::with_capacity(BUFFER_BYTES, unbuffered_stdout()?),
-        events: events.clone(),
-        session: Session::new(project),
-        launcher: Launcher::new(),
-        link: None,
-        links_made: 0,
-        next_dial: now,
-        silent_since: Some(now),
-        next_probe: None,
-        is_turned_away: false,
-        ends_at: None,
-    };
-    relay.launcher.ask(now);
-    let mut places = Places::read_agent(events);
-    while relay.maintain().is_ok() && !relay.is_done() {
-        places.free_all_but(relay.session.open().len() - relay.session.watches());
-        let event = inbox.recv_timeout(relay.time_to_next_step());
-        if matches!(event, Ok(Event::FromAgent(_))) {
-            places.note_line();
-        }
-        if event.is_ok_and(|event| relay.handle(event).is_err()) {
-            break;
-        }
-    }
+    let (home, agent) = (Home::from_env()?, unbuffered_stdout()?);
+    let (queue, events) = mpsc::channel();
+    let shared = Arc::new_cyclic(|own| {
+        Mutex::new(Relay::new(home, agent, Session::new(project), Inbox::new(own.clone(), queue)))
+    });
+    inbox::handle_queue(&shared, &events);
     Ok(())
 }
 
 impl Relay {
+    fn new(home: Home, agent: File, session: Session, inbox: Inbox) -> Self {
+        let (now, mut launcher) = (Instant::now(), Launcher::new());
+        launcher.ask(now);
+        Self {
+            home,
+            // An answer then reaches the agent in one write.
+            agent: BufWriter::with_capacity(BUFFER_BYTES, agent),
+            places: Places::read_agent(inbox.clone()),
+            inbox,
+            session,
+            launcher,
+            link: None,
+            links_made: 0,
+            next_dial: now,
+            silent_since: Some(now),
+            next_probe: None,
+            is_turned_away: false,
+            ends_at: None,
+            wakes_at: None,
+        }
+    }
+
     /// It fails when the agent no longer reads.
     fn handle(&mut self, event: Event) -> io::Result<()> {
         let is_current = |number| self.link.as_ref().is_some_and(|link| link.number == number);
         match event {
-            Event::FromAgent(ClientLine::Message(line)) => self.forward(line)?,
-            Event::FromAgent(ClientLine::Refused(answer)) => self.refuse(&answer)?,
+            Event::FromAgent(line) => {
+                self.places.note_line();
+                let refusal = match line {
+                    ClientLine::Message(line) => self.forward(line),
+                    ClientLine::Refused(answer) => Some(answer),
+                };
+                if let Some(answer) = refusal {
+                    self.agent.write_all(answer.as_bytes())?;
+                    self.agent.flush()?;
+                }
+            }
             Event::AgentClosed => {
                 self.ends_at = Some(Instant::now() + LAST_ANSWERS);
                 self.link.iter().for_each(Link::finish);
@@ -122,7 +139,8 @@ impl Relay {
                 self.session.tell_agent(&line, &mut self.agent)?;
             }
             Event::BrokerClosed(number) if is_current(number) => self.broker_closed()?,
-            Event::FromBroker(..) | Event::BrokerClosed(_) => {}
+            Event::FromBroker(..) | Event::BrokerClosed(_) | Event::StepPlanned => {}
+            Event::WriteFailed(error) => return Err(error),
             Event::LaunchEnded(failure) => {
                 self.launcher.ended(failure);
                 self.next_dial = Instant::now();
@@ -135,15 +153,11 @@ impl Relay {
         Ok(())
     }
 
-    fn refuse(&mut self, answer: &str) -> io::Result<()> {
-        self.agent.write_all(answer.as_bytes())?;
-        self.agent.flush()
-    }
-
-    fn forward(&mut self, line: Vec<u8>) -> io::Result<()> {
+    /// Returns the answer for a line that is refused.
+    fn forward(&mut self, line: Vec<u8>) -> Option<String> {
         match (self.session.hear_agent(line), &self.link) {
-            (Heard::OneWatchTooMany(watch), _) => self.refuse(&offline::too_many_watches(&watch))?,
-            (Heard::IdInUse(request), _) => self.refuse(&id_in_use(&request.written_id))?,
+            (Heard::OneWatchTooMany(watch), _) => return Some(offline::too_many_watches(&watch)),
+            (Heard::IdInUse(request), _) => return Some(id_in_use(&request.written_id)),
             (Heard::Request(request), Some(link)) => {
                 link.send(&request.line);
                 let late = request.answer_due + FIRST_PROBE;
@@ -158,7 +172,7 @@ impl Relay {
             (Heard::Other(line), Some(link)) => link.send(&line),
             (Heard::Other(_), None) | (Heard::Stale, _) => {}
         }
-        Ok(())
+        None
     }
 
     fn broker_closed(&mut self) -> io::Result<()> {
@@ -223,10 +237,10 @@ impl Relay {
         // Whatever the fault, a launch either mends it or names it.
         let Ok(stream) = redline_ipc::connect(&self.home, &self.session.greeting()) else {
             self.is_turned_away = false;
-            return self.launcher.launch_if_due(&self.home, &self.events);
+            return self.launcher.launch_if_due(&self.home, &self.inbox);
         };
         self.links_made += 1;
-        self.link = Link::open(stream, self.links_made, self.events.clone()).ok();
+        self.link = Link::open(stream, self.links_made, self.inbox.clone()).ok();
         if let Some(link) = &self.link {
             link.send(&self.session.replay());
             self.ends_at.inspect(|_| link.finish());
@@ -272,11 +286,10 @@ impl Relay {
         Ok(())
     }
 
-    fn time_to_next_step(&self) -> Duration {
-        let now = Instant::now();
+    fn next_step(&self) -> Option<Instant> {
         let is_waited_on = self.silent_since.is_some() && !self.session.open().is_empty();
         let steps = [
-            is_waited_on.then_some(now + QUICK_REDIAL),
+            is_waited_on.then(|| Instant::now() + QUICK_REDIAL),
             if self.link.is_some() {
                 self.next_probe.filter(|_| self.ends_at.is_none())
             } else {
@@ -284,7 +297,7 @@ impl Relay {
             },
             self.ends_at,
         ];
-        steps.into_iter().flatten().min().map_or(Duration::MAX, |step| step.saturating_duration_since(now))
+        steps.into_iter().flatten().min()
     }
 
     /// A broker closes once it has answered all it was sent, which includes lines that are no requests.

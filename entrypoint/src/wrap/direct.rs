@@ -13,13 +13,13 @@ use nix::poll::PollFlags;
 use nix::sys::signal::Signal;
 use signal_hook::iterator::Signals;
 
-use super::lock::lock;
 use super::options::Options;
 use super::server::Server;
 use super::supervisor::{Backlog, Event, FORWARDED, Silence, Supervisor};
 use super::traffic::{Traffic, pass_answer};
 use crate::json::Splices;
 use crate::lines::Lines;
+use crate::lock::lock;
 use crate::message::Message;
 use crate::stdio::{Input, close_stdout, unbuffered_stdout, wait_for};
 use crate::{Failure, warn};

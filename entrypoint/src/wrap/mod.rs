@@ -3,7 +3,6 @@
 mod direct;
 mod group;
 mod ids;
-mod lock;
 mod options;
 mod recorder;
 mod repair;

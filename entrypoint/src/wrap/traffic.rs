@@ -8,12 +8,12 @@ use std::time::Instant;
 use redline_ipc::{CallRecord, Ending, Home};
 
 use super::ids::IntegerIds;
-use super::lock::lock;
 use super::options::Options;
 use super::recorder::Recorder;
 use super::stall::{Opening, Stalls};
 use super::{repair, schemas};
 use crate::json::{Json, Splices};
+use crate::lock::lock;
 use crate::message::{CALL, CANCELLED, Id, Message};
 
 /// A server that leaves this many unanswered will not answer them.

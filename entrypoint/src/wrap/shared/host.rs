@@ -20,9 +20,9 @@ use super::outbox::Outbox;
 use super::router::Router;
 use crate::Failure;
 use crate::lines::{Lines, MAX_LINE_MIB, Piece};
+use crate::lock::lock;
 use crate::message::Message;
 use crate::outline::Outline;
-use crate::wrap::lock::lock;
 use crate::wrap::options::Options;
 use crate::wrap::server::Server;
 

@@ -11,8 +11,8 @@ use std::thread;
 use super::STDERR_MARK;
 use crate::client_lines::id_in_use;
 use crate::lines::{Lines, MAX_LINE_MIB, Piece};
+use crate::lock::lock;
 use crate::message::{INTERNAL_ERROR, Id, Message, error_line};
-use crate::wrap::lock::lock;
 use crate::wrap::traffic::MAX_OPEN;
 
 const ENDED: &str = "The shared server ended before it answered, or this client fell too far behind in reading. \
