@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::broadcast;
 
@@ -60,6 +61,7 @@ impl Options {
 pub struct Broker(Arc<Parts>);
 
 struct Parts {
+    store: Arc<Store>,
     events: broadcast::Sender<Event>,
     agents: Agents,
     agent_statuses: AgentStatuses,
@@ -104,8 +106,19 @@ impl Broker {
             Review::new(&context, &agents, &agent_statuses, &origins, &baselines, &verifier, crash_marks);
         let queue = Queue::new(&context, &agents, &listeners, &baselines, &review, &verifier);
         let tabs = Tabs::new(&context, &agents, &agent_statuses, &projects, &queue, &review, &verifier);
-        let parts =
-            Parts { events, agents, agent_statuses, origins, projects, intake, review, queue, tabs, calls };
+        let parts = Parts {
+            store: context.store,
+            events,
+            agents,
+            agent_statuses,
+            origins,
+            projects,
+            intake,
+            review,
+            queue,
+            tabs,
+            calls,
+        };
         Ok(Self(Arc::new(parts)))
     }
 
@@ -148,6 +161,12 @@ impl Broker {
     /// The user, in no one project: every whole id is in reach.
     pub fn user(&self) -> Caller {
         Caller::user(&self.0.agents)
+    }
+
+    /// Waits until some work has been followed by `quiet`, and then frees the store's caches.
+    pub async fn release_memory_after(&self, quiet: Duration) -> Result<()> {
+        self.0.store.quiet_after_use(quiet).await;
+        self.0.store.release_memory().await
     }
 
     /// Subscribe first and then read, so that no change falls between the two.

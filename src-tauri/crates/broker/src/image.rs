@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 
 use crate::model::PictureData;
 use crate::text::inline;
-use crate::{Error, Result};
+use crate::{Error, Result, blocking};
 
 /// Of a file that the user attaches.
 pub const MAX_ATTACHMENT_BYTES: usize = 10 * 1024 * 1024;
@@ -79,7 +79,7 @@ pub fn read_attachment(path: &Path) -> Result<PictureData> {
 
 async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     let turn = DECODING.acquire().await;
-    let done = tokio::task::spawn_blocking(move || {
+    let done = blocking::run(move || {
         let _turn = turn;
         work()
     });

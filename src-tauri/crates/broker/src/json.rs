@@ -1,5 +1,7 @@
 //! JSON as browsers and Node really write it.
 
+use std::io;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -65,8 +67,28 @@ pub fn to_value(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("the model has only string keys")
 }
 
+/// The length of [`to_text`]'s result, which is not built.
 pub(crate) fn size(value: &impl Serialize) -> usize {
-    to_text(value).len()
+    let mut counter = ByteCounter(0);
+    serde_json::to_writer(&mut counter, value).expect("the model has only string keys");
+    counter.0
+}
+
+struct ByteCounter(usize);
+
+impl io::Write for ByteCounter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0 += bytes.len();
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod agents;
 mod baselines;
+mod blocking;
 mod broker;
 mod caller;
 mod calls;
@@ -53,6 +54,7 @@ pub use projects::{Credentials, Grant};
 pub use queue::{Action, MAX_ATTACHMENTS_IN_REPLY, MAX_IDS, Reply, Waiter, Wake, WatchFrom, WatchRequest};
 pub use render::fit::fit_details;
 pub use render::position;
+pub use review::EarlyList;
 pub use store::annotations::Filter;
 pub use store::read_only::{back_up_store, check_store};
 pub use tabs::PageWatch;

@@ -21,7 +21,7 @@ use crate::store::projects::{self, Project};
 use crate::store::sessions::{self, Session, SessionHome};
 use crate::token::Token;
 use crate::verify::Verifier;
-use crate::{AnnotationId, Credentials, Error, Result, SessionId};
+use crate::{AnnotationId, Credentials, Error, Result, SessionId, blocking};
 
 const MAX_KEY_BYTES: usize = 256;
 const SMALL_BODY_BYTES: usize = 16 * 1024;
@@ -195,5 +195,5 @@ async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Sen
     if bytes <= SMALL_BODY_BYTES {
         return Ok(work());
     }
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Store(error.to_string()))
+    blocking::run(work).await.map_err(|error| Error::Store(error.to_string()))
 }

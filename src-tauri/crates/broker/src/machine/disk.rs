@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::{Error, Result};
+use crate::{Error, Result, blocking};
 
 /// No answer waits longer than this on a project's files.
 pub(crate) const DISK_TIMEOUT: Duration = Duration::from_millis(900);
@@ -27,7 +27,7 @@ impl Disk {
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = self.turns_for(folder).acquire_owned().await;
-        let finished = tokio::task::spawn_blocking(move || {
+        let finished = blocking::run(move || {
             let _turn = turn;
             work()
         });

@@ -71,18 +71,12 @@ impl Projects {
         }
     }
 
-    /// Every tool call asks this, and waking a thread costs more than the lookup. So one reads both folder and store.
     async fn project_at(&self, path: &Path, proof: Proof) -> Result<Option<Project>> {
-        let (owned, context) = (path.to_owned(), self.context.clone());
-        let look = self.context.disk.run_briefly(path, move || {
-            let Some(folder) = Folder::inspect(&owned, proof, &context.user_home)? else { return Ok(None) };
-            let stored = context.store.try_read(|db| projects::current(db, &folder))?.flatten();
-            Ok(Some((folder, stored)))
-        });
-        match look.await? {
-            Some((_, Some(stored))) => Ok(Some(stored)),
-            Some((folder, None)) => self.project_of(folder).await.map(Some),
-            None => Ok(None),
+        let Some(folder) = self.inspect(path, proof).await? else { return Ok(None) };
+        // Every tool call asks this, and waking a thread costs more than the lookup.
+        match self.context.store.try_read(|db| projects::current(db, &folder))?.flatten() {
+            Some(stored) => Ok(Some(stored)),
+            None => self.project_of(folder).await.map(Some),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Lists and exports: a project's annotations in order of arrival.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::slice;
+use std::sync::Arc;
 
 use rusqlite::Connection;
 use tokio::time::Instant;
@@ -12,8 +14,16 @@ use crate::model::{Author, Export, List, Surroundings};
 use crate::paging::Cursor;
 use crate::render::markdown::{self, Section};
 use crate::store::annotations::{self, Annotation};
+use crate::store::projects::{self, Project};
 use crate::store::{dispatch, replies};
-use crate::{Caller, Filter, Paging, Result, json};
+use crate::{Actor, Agent, Caller, Filter, Paging, Result, json};
+
+/// A page of the open annotations in the project where an agent last was.
+pub struct EarlyList {
+    project: Project,
+    json_text: String,
+    given: Vec<ReplyGiven>,
+}
 
 impl Review {
     pub async fn list(
@@ -23,43 +33,47 @@ impl Review {
         filter: Filter,
         paging: Paging,
     ) -> Result<List> {
-        let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
-        let (asking, caller) = (caller, caller.clone());
+        let asking = caller.clone();
         let list = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
-            let view = caller.view(db, session.as_deref())?;
-            let elsewhere = Elsewhere::than(db, &view.project)?;
-            let is_paused = dispatch::get(db, &view.project.id)?.is_paused;
-            let hint = is_paused.then(|| PAUSED_HINT.to_owned());
-            let mut list = List {
-                project: view.project.to_name(),
-                annotations: Vec::new(),
-                next_cursor: None,
-                paused: is_paused.then_some(true),
-                surroundings: Surroundings { hint, ..elsewhere.without_hint() },
-            };
-            let mut room = paging.room(json::size(&list));
-            let (mut last, mut given) = (after, Vec::new());
-            annotations::scan(db, &view.project.id, view.session.as_ref(), &filter, after, |annotation| {
-                let (number, reply) = (annotation.number, ReplyGiven::in_summary(&annotation));
-                due.note(&annotation);
-                let summary = caller.summarise(annotation);
-                if !room.take_summary(&summary) {
-                    list.next_cursor = Some(Cursor::List.write([last]));
-                    return Ok(Break(()));
-                }
-                list.annotations.push(summary);
-                given.extend(reply);
-                last = number;
-                Ok(Continue(()))
-            })?;
-            if list.annotations.is_empty() && !is_paused {
-                list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
-            }
-            Ok((list, given))
+            read_list(db, &asking, session.as_deref(), &filter, &paging, &mut |annotation| {
+                due.note(annotation)
+            })
         });
         let (list, given) = list.await?;
-        self.note_replies_given(asking, given).await;
+        self.note_replies_given(caller, given).await;
         Ok(list)
+    }
+
+    /// Reads on this thread, while another checks the agent's folder. It changes nothing.
+    ///
+    /// `None` if it would have to wait. A fault is left for [`Self::list`] to report.
+    pub fn read_early(&self, agent: &Arc<Agent>, paging: &Paging) -> Option<EarlyList> {
+        let id = agent.project().filter(|_| matches!(paging, Paging::Page { .. }))?;
+        let read = self.context.store.try_read(|db| {
+            let project = projects::get(db, &id)?;
+            let caller = Caller::new(Actor::Agent(Arc::clone(agent)), vec![project.clone()], &self.agents);
+            let mut is_due = false;
+            let note = &mut |annotation: &Annotation| is_due |= annotation.is_snapshot_due;
+            let (list, given) = read_list(db, &caller, None, &Filter::OPEN, paging, note)?;
+            Ok((!is_due).then(|| EarlyList { project, json_text: json::to_text(&list), given }))
+        });
+        read.ok()??
+    }
+
+    /// The open annotations, as JSON. `early` is used if the caller has turned out to be in its project.
+    pub async fn list_open(
+        &self,
+        caller: &Caller,
+        paging: Paging,
+        early: Option<EarlyList>,
+    ) -> Result<String> {
+        match early {
+            Some(EarlyList { project, json_text, given }) if caller.projects == slice::from_ref(&project) => {
+                self.note_replies_given(caller, given).await;
+                Ok(json_text)
+            }
+            _ => Ok(json::to_text(&self.list(caller, None, Filter::OPEN, paging).await?)),
+        }
     }
 
     /// All open annotations as one Markdown document; its pages join up to the whole.
@@ -79,7 +93,7 @@ impl Review {
             let mut room = paging.room(json::size(&export));
             let section_bytes = room.bytes;
             let (mut last, mut moves) = (after, earlier_moves);
-            let open = Filter { only_open: true, ..Filter::default() };
+            let open = Filter::OPEN;
             annotations::scan(db, &view.project.id, view.session.as_ref(), &open, after, |annotation| {
                 let content = annotations::content(db, &annotation)?;
                 let remarks = remarks(db, &caller, &annotation)?;
@@ -107,6 +121,48 @@ impl Review {
         self.note_replies_given(asking, given).await;
         Ok(export)
     }
+}
+
+/// `note` sees each annotation that is read.
+fn read_list(
+    db: &Connection,
+    caller: &Caller,
+    session: Option<&str>,
+    filter: &Filter,
+    paging: &Paging,
+    note: &mut dyn FnMut(&Annotation),
+) -> Result<(List, Vec<ReplyGiven>)> {
+    let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
+    let view = caller.view(db, session)?;
+    let elsewhere = Elsewhere::than(db, &view.project)?;
+    let is_paused = dispatch::get(db, &view.project.id)?.is_paused;
+    let hint = is_paused.then(|| PAUSED_HINT.to_owned());
+    let mut list = List {
+        project: view.project.to_name(),
+        annotations: Vec::new(),
+        next_cursor: None,
+        paused: is_paused.then_some(true),
+        surroundings: Surroundings { hint, ..elsewhere.without_hint() },
+    };
+    let mut room = paging.room(json::size(&list));
+    let (mut last, mut given) = (after, Vec::new());
+    annotations::scan(db, &view.project.id, view.session.as_ref(), filter, after, |annotation| {
+        let (number, reply) = (annotation.number, ReplyGiven::in_summary(&annotation));
+        note(&annotation);
+        let summary = caller.summarise(annotation);
+        if !room.take_summary(&summary) {
+            list.next_cursor = Some(Cursor::List.write([last]));
+            return Ok(Break(()));
+        }
+        list.annotations.push(summary);
+        given.extend(reply);
+        last = number;
+        Ok(Continue(()))
+    })?;
+    if list.annotations.is_empty() && !is_paused {
+        list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
+    }
+    Ok((list, given))
 }
 
 pub(super) fn remarks(

@@ -12,6 +12,7 @@ mod replies_given;
 mod rows;
 
 pub(crate) use elsewhere::Elsewhere;
+pub use lists::EarlyList;
 pub(crate) use replies_given::ReplyGiven;
 pub(crate) use rows::corrections;
 

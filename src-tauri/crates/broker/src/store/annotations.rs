@@ -63,7 +63,7 @@ macro_rules! select {
              misplaced, claim_agent, claim_name, first_bootstrap, last_bootstrap, sent_again_at, follows,
              superseded_by, is_snapshot_due, verdict, last_reply, awaits_answer, closed_at, lapses, scan,
              is_unreadable, user_turn, is_stuck, claim_conversation, is_unchanged, needs_user,
-             (SELECT json_group_array(role) FROM pictures WHERE annotation = number) FROM annotations ",
+             (SELECT group_concat(role) FROM pictures WHERE annotation = number) FROM annotations ",
             $rest
         )
     };
@@ -106,7 +106,7 @@ impl Annotation {
             claim_conversation: row.get(27)?,
             is_unchanged: row.get(28)?,
             needs_user: row.get(29)?,
-            pictures: row.get::<_, PictureRoles>(30)?.0,
+            pictures: row.get::<_, Option<PictureRoles>>(30)?.unwrap_or_default().0,
         })
     }
 }
@@ -219,11 +219,15 @@ pub(crate) fn content(db: &Connection, annotation: &Annotation) -> Result<Conten
     db.one("SELECT content FROM bodies WHERE annotation = ?", [annotation.number], |row| row.get(0))
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
     pub only_open: bool,
     pub status: Option<Status>,
     pub kind: Option<Kind>,
+}
+
+impl Filter {
+    pub const OPEN: Self = Self { only_open: true, status: None, kind: None };
 }
 
 /// Visits a project's annotations in order of arrival, from just past `after`.

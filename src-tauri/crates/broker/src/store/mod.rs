@@ -37,11 +37,11 @@ use file_guard::{FileGuard, Inodes};
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
-use tokio::sync::{Semaphore, broadcast};
+use tokio::sync::{Notify, Semaphore, broadcast};
 pub(crate) use writer::Change;
 use writer::Writer;
 
-use crate::{Clock, Error, Event, Result};
+use crate::{Clock, Error, Event, Result, blocking};
 
 const READERS: usize = 4;
 /// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.
@@ -52,6 +52,7 @@ pub(crate) struct Store {
     guard: FileGuard,
     reader_turns: Arc<Semaphore>,
     connections: Arc<Connections>,
+    used: Notify,
 }
 
 /// A read that is under way holds these too, because it may outlive the store.
@@ -60,6 +61,23 @@ struct Connections {
     idle_readers: Mutex<Vec<(Inodes, Connection)>>,
     /// Last, so that its connection closes last and folds the write-ahead log into the store.
     writer: Writer,
+}
+
+impl Connections {
+    /// The connection is idle again afterwards, unless its transaction failed to end.
+    fn read<T>(
+        &self,
+        files: Inodes,
+        db: Connection,
+        query: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        db.run("BEGIN", [])?;
+        let answer = query(&db);
+        if db.run("ROLLBACK", []).is_ok() {
+            self.idle_readers.lock().push((files, db));
+        }
+        answer
+    }
 }
 
 impl Store {
@@ -80,6 +98,7 @@ impl Store {
             guard,
             reader_turns: Arc::new(Semaphore::new(READERS)),
             connections: Arc::new(Connections { idle_readers: Mutex::default(), writer }),
+            used: Notify::new(),
         };
         Ok((store, prepared))
     }
@@ -89,6 +108,7 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.used.notify_one();
         self.connections.writer.submit(change).await
     }
 
@@ -104,30 +124,52 @@ impl Store {
             self.write(|_| Ok(())).await?;
         }
         let (guard, connections) = (self.guard.clone(), Arc::clone(&self.connections));
-        let finished = tokio::task::spawn_blocking(move || {
+        let finished = blocking::run(move || {
             let _turn = turn;
             let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-            let (files, mut db) = match idle {
+            let (files, db) = match idle {
                 Some(idle) => idle,
                 None => (guard.held(), connect(&guard.path, read_only)?),
             };
-            let answer = query(&*db.transaction()?);
-            connections.idle_readers.lock().push((files, db));
-            answer
+            connections.read(files, db, query)
         });
         finished.await.map_err(|error| Error::Store(error.to_string()))?
     }
 
-    /// Like [`Self::read`], for a thread that may block. `None` if no connection is open and idle.
+    /// Like [`Self::read`], on this thread, for a query that is short however large the store is.
+    ///
+    /// `None` if no connection is open and idle.
     pub fn try_read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<Option<T>> {
         let Ok(_turn) = self.reader_turns.try_acquire() else { return Ok(None) };
-        let Some((files, mut db)) = self.idle_reader() else { return Ok(None) };
-        let answer = query(&*db.transaction()?);
-        self.connections.idle_readers.lock().push((files, db));
-        answer.map(Some)
+        let Some((files, db)) = self.idle_reader() else { return Ok(None) };
+        self.connections.read(files, db, query).map(Some)
+    }
+
+    /// Ends once the store has been used, and then left alone for between one and two times `quiet`.
+    pub async fn quiet_after_use(&self, quiet: Duration) {
+        self.used.notified().await;
+        loop {
+            tokio::time::sleep(quiet).await;
+            if tokio::time::timeout(Duration::ZERO, self.used.notified()).await.is_err() {
+                return;
+            }
+        }
+    }
+
+    /// Frees the cached pages. One reader stays open with its statements, so that the next answer is quick.
+    pub async fn release_memory(&self) -> Result<()> {
+        {
+            let mut readers = self.connections.idle_readers.lock();
+            // The last is the one in most use.
+            readers.reverse();
+            readers.truncate(1);
+            readers.iter().try_for_each(|(_, db)| db.release_memory())?;
+        }
+        self.connections.writer.submit(|change| Ok(change.db.release_memory()?)).await
     }
 
     fn idle_reader(&self) -> Option<(Inodes, Connection)> {
+        self.used.notify_one();
         self.connections.idle_readers.lock().pop().filter(|(files, _)| *files == self.guard.held())
     }
 }

@@ -12,7 +12,7 @@ use crate::{ProjectId, Result, ids, json};
 
 const FORMER_ROOTS_KEPT: usize = 8;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Project {
     pub id: ProjectId,
     pub name: String,

@@ -18,8 +18,16 @@ pub(super) struct Diffs(pub Vec<FileDiff>);
 #[derive(Serialize, Deserialize)]
 pub(super) struct PictureIds(pub Vec<PictureId>);
 
-#[derive(Serialize, Deserialize)]
+/// As `group_concat` joins them.
+#[derive(Default)]
 pub(super) struct PictureRoles(pub Vec<PictureRole>);
+
+impl FromSql for PictureRoles {
+    fn column_result(column: ValueRef<'_>) -> FromSqlResult<Self> {
+        let roles = column.as_str()?.split(',').map(|role| PictureRole::column_result(role.into()));
+        roles.collect::<FromSqlResult<_>>().map(Self)
+    }
+}
 
 macro_rules! columns {
     ($($name:ty),+; |$written:ident| $write:expr; |$column:ident| $read:expr) => {$(
@@ -52,7 +60,7 @@ columns!(
 
 // The parser's own message may quote page text, which must stay out of the log.
 columns!(
-    Brief, Content, Diffs, Evidence, Message, PictureIds, PictureRoles, Pin, ReportedPage, Shape;
+    Brief, Content, Diffs, Evidence, Message, PictureIds, Pin, ReportedPage, Shape;
     |record| json::to_text(record);
     |column| serde_json::from_str(column.as_str()?).map_err(|_| FromSqlError::InvalidType)
 );

@@ -10,6 +10,7 @@ mod crash_marks;
 mod delivery;
 mod dialects;
 mod export;
+mod lists;
 mod properties;
 mod prune;
 mod resends;

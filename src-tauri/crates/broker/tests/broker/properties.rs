@@ -241,7 +241,7 @@ impl Run {
         let rest = self.items.iter().enumerate().skip(next_item);
         let due: Vec<_> =
             rest.filter(|(_, item)| item.project == project && item.status().is_open()).collect();
-        let (agent, open) = (self.agent(project * 2).await, Filter { only_open: true, ..Filter::default() });
+        let (agent, open) = (self.agent(project * 2).await, Filter::OPEN);
         let list = self
             .world
             .broker()
