@@ -4,12 +4,15 @@ mod agent_project;
 mod arguments;
 mod cancellations;
 mod catalog;
+#[cfg(test)]
+mod definitions;
 mod offline_manifest;
 mod prompts;
+#[cfg(test)]
 mod schema;
-mod structured;
 mod tools;
 mod transport;
+mod writing;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -140,7 +143,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         self.note_client(context.client_info());
-        Ok(ListToolsResult::with_all_items(catalog::tools()))
+        Ok(writing::tool_list())
     }
 
     async fn list_prompts(

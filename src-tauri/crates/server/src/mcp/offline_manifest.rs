@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use redline_broker::json::to_value;
 use redline_ipc::{Home, OfflineManifest, folder_of};
 use rmcp::model::{DiscoverResult, ProtocolVersion};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{catalog, prompts, server_config};
 use crate::StartError;
@@ -20,10 +20,11 @@ pub fn save_offline_manifest(home: &Home, program: &Path) -> Result<(), StartErr
     let legacy: Vec<&ProtocolVersion> = known.iter().filter(|version| version.has_initialize()).collect();
     let mut handshake = to_value(&server_config());
     handshake["protocolVersion"] = json!(legacy.last());
+    let tools: Value = serde_json::from_str(&catalog::tools()).expect("a test writes the list as JSON");
     let results = [
         ("initialize", handshake),
         ("server/discover", to_value(&DiscoverResult::from_server_info(known.into(), server_config()))),
-        ("tools/list", json!({ "tools": catalog::tools() })),
+        ("tools/list", json!({ "tools": tools })),
         ("prompts/list", json!({ "prompts": prompts::all() })),
         ("resources/list", json!({ "resources": [] })),
         ("resources/templates/list", json!({ "resourceTemplates": [] })),

@@ -12,7 +12,7 @@ use rmcp::service::RequestContext;
 use super::arguments::{
     Ids, InProject, Kinds, Limit, Message, OneId, Pages, Reason, Reply, Root, Watching, read,
 };
-use super::{Handler, ToolName, structured};
+use super::{Handler, ToolName, writing};
 
 /// Why a call has no answer.
 pub(super) enum Stop {
@@ -52,6 +52,11 @@ impl Handler {
         let list = async |filter| {
             let Pages { session_id, cursor } = read(given)?;
             let paging = read::<Limit>(given)?.paging(cursor)?;
+            if filter == Filter::OPEN && session_id.is_none() {
+                let early = async { broker.review().read_early(&self.agent, &paging) };
+                let (caller, early) = tokio::join!(biased; caller(), early);
+                return Ok(broker.review().list_open(&caller?, paging, early).await?);
+            }
             Ok(to_text(&broker.review().list(&caller().await?, session_id, filter, paging).await?))
         };
         let ids = || read::<Ids>(given).map(Ids::all);
@@ -63,7 +68,7 @@ impl Handler {
             }
         };
         let answer: Result<_, Stop> = match tool {
-            ToolName::GetPendingEdits => list(Filter { only_open: true, ..Filter::default() }).await,
+            ToolName::GetPendingEdits => list(Filter::OPEN).await,
             ToolName::ListAllAnnotations => {
                 let Kinds { status, kind } = read(given)?;
                 list(Filter { only_open: false, status, kind }).await
@@ -106,7 +111,7 @@ impl Handler {
                 Ok(to_text(&broker.review().projects(caller().await.ok().as_ref()).await?))
             }
         };
-        answer.map(structured::result)
+        answer.map(writing::result)
     }
 }
 

@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::structured;
+use super::writing;
 
 /// The line break comes on top of the limit.
 const MAX_LINE_BYTES: usize = (MAX_REQUEST_MIB << 20) + 1;
@@ -67,9 +67,8 @@ impl<R: AsyncBufRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Tra
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let writer = Arc::clone(&self.writer);
         async move {
-            let mut line = structured::write(message)?;
-            line.push(b'\n');
-            writer.lock().await.write_all(&line).await
+            let line = writing::line(message)?;
+            writer.lock().await.write_all(line.as_bytes()).await
         }
     }
 
