@@ -6,15 +6,15 @@ import { request as httpRequest } from "node:http";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { connectAgent } from "../support/agent.js";
+import { connectAgent, idsOf } from "../support/agent.js";
 import { HARD_FIELDS } from "../support/hard-bodies.js";
 import { edit, pageIn } from "../support/page.js";
 import { call, Conversation, initialize } from "../support/rpc.js";
-import { ON_LINUX, World } from "../support/world.js";
+import { eventually, memoryMb, ON_LINUX, World } from "../support/world.js";
 
 const EDIT = "/v1/annotations/edit";
 const CAP_MIB = 512;
-// Parsed, two bytes of a nested list take 300, and each thread's allocator may keep what it has freed.
+// Parsed, two bytes of a nested list take 300, and each thread has a heap of its own.
 const HARDEST_CAP_MIB = 1536;
 
 async function capped(t, mib = CAP_MIB) {
@@ -84,6 +84,18 @@ test("the hardest bodies under the limit are stored, all at once, and can be rea
   const [ids, agent] = [await Promise.all(sent), await connectAgent(world, root)];
   for (const id of ids) assert.ok((await agent.call("get_edit_details", { id })).truncated);
   assert.equal((await agent.call("resolve_edit", { ids })).ok, true);
+});
+
+test("a pause gives back the memory that large bodies took, and work goes on", ON_LINUX, async (t) => {
+  const { world, root, page } = await capped(t, HARDEST_CAP_MIB);
+  const [agent, before] = [await connectAgent(world, root), memoryMb(world.broker, "RssAnon")];
+  const sent = Object.entries(HARD_FIELDS).map(([name, fields]) =>
+    page.send("edit", edit(name, fields(500_000))),
+  );
+  const ids = await Promise.all(sent);
+  await eventually(() => assert.ok(memoryMb(world.broker, "RssAnon") < before + 4));
+  ids.push(await page.send("edit", edit("#later")));
+  assert.deepEqual(idsOf(await agent.call("get_pending_edits")).toSorted(), ids.toSorted());
 });
 
 test("a BOM and characters that are split between chunks make no difference", ON_LINUX, async (t) => {

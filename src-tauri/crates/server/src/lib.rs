@@ -8,6 +8,7 @@ mod http;
 mod listen;
 mod logging;
 mod mcp;
+mod memory;
 pub mod process;
 pub mod settings;
 mod socket;
@@ -98,6 +99,7 @@ impl Server {
         let mut tasks = JoinSet::from_iter([instance.broker.agents().await_returning_agents()]);
         tasks.spawn(instance.broker.queue().clone().maintain());
         tasks.spawn(instance.broker.projects().clone().mark_older_projects());
+        tasks.spawn(memory::release_when_quiet(instance.broker.clone()));
         tasks.spawn(socket::serve(socket, instance.clone()));
         tracing::info!(version = VERSION, port, "started");
         // The broker's threads write on after this is dropped, so only the end of the process frees the lock.

@@ -7,18 +7,22 @@ use nix::sys::statvfs::{FsFlags, statvfs};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::file_handles;
+use crate::{file_handles, memory};
 
 /// For a program whose main thread is free. Disk work has threads of its own, so more would only wake each other.
 pub fn runtime() -> io::Result<Runtime> {
-    file_handles::raise_limit();
-    Builder::new_current_thread().enable_all().build()
+    build(&mut Builder::new_current_thread())
 }
 
 /// For the app, whose main thread draws. A command that waits for that thread must not hold up the server.
 pub fn background_runtime() -> io::Result<Runtime> {
+    build(Builder::new_multi_thread().worker_threads(2))
+}
+
+fn build(builder: &mut Builder) -> io::Result<Runtime> {
     file_handles::raise_limit();
-    Builder::new_multi_thread().worker_threads(2).enable_all().build()
+    memory::keep_heaps_short();
+    builder.thread_keep_alive(memory::THREAD_KEEP_ALIVE).enable_all().build()
 }
 
 /// Ends at an interrupt or a request to terminate. It catches them from this call on, not from its first poll.
