@@ -13,7 +13,8 @@ const KEYS = { Control: "\ue009", Enter: "\ue007", Escape: "\ue00c" };
 export async function launchWebKit(world) {
   await Desktop.start(world);
   const port = await freePort();
-  const env = { WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS: "1" };
+  // With no graphics card, the compositor sometimes crashes in Mesa's software driver.
+  const env = { WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS: "1", WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
   world.spawn("WebKitWebDriver", [`--port=${port}`], { env, withChildren: true }).stderr.resume();
   const send = async (path, body) => {
     const response = await fetch(`http://127.0.0.1:${port}/session${path}`, {
