@@ -6,6 +6,7 @@
 mod agents;
 mod baselines;
 mod blocking;
+mod boxed;
 mod broker;
 mod caller;
 mod calls;

@@ -8,12 +8,15 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
+use crate::boxed::Boxed;
 use crate::{Error, Result, blocking};
 
 /// No answer waits longer than this on a project's files.
 pub(crate) const DISK_TIMEOUT: Duration = Duration::from_millis(900);
 /// A folder that hangs ties up this many threads, and delays no other folder.
 const THREADS_PER_FOLDER: usize = 4;
+
+type Work = Box<dyn FnOnce() -> Result<Boxed> + Send>;
 
 #[derive(Default)]
 pub(crate) struct Disk {
@@ -26,6 +29,18 @@ impl Disk {
         folder: &Path,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_boxed(folder, Box::new(|| work().map(Boxed::new))).await.map(Boxed::take)
+    }
+
+    pub async fn run_briefly<T: Send + 'static>(
+        &self,
+        folder: &Path,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run_boxed_briefly(folder, Box::new(|| work().map(Boxed::new))).await.map(Boxed::take)
+    }
+
+    async fn run_boxed(&self, folder: &Path, work: Work) -> Result<Boxed> {
         let turn = self.turns_for(folder).acquire_owned().await;
         let finished = blocking::run(move || {
             let _turn = turn;
@@ -36,16 +51,14 @@ impl Disk {
             .map_err(|error| Error::Unreadable { path: folder.into(), problem: error.to_string() })?
     }
 
-    pub async fn run_briefly<T: Send + 'static>(
-        &self,
-        folder: &Path,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        tokio::time::timeout(DISK_TIMEOUT, self.run(folder, work)).await.map_err(|_| Error::Unreadable {
-            path: folder.into(),
-            problem:
-                "it gave no answer in a second. If macOS is asking for permission, allow it and try again"
-                    .to_owned(),
+    async fn run_boxed_briefly(&self, folder: &Path, work: Work) -> Result<Boxed> {
+        tokio::time::timeout(DISK_TIMEOUT, self.run_boxed(folder, work)).await.map_err(|_| {
+            Error::Unreadable {
+                path: folder.into(),
+                problem:
+                    "it gave no answer in a second. If macOS is asking for permission, allow it and try again"
+                        .to_owned(),
+            }
         })?
     }
 

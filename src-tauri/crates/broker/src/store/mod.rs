@@ -41,12 +41,15 @@ use tokio::sync::{Notify, Semaphore, broadcast};
 pub(crate) use writer::Change;
 use writer::Writer;
 
+use crate::boxed::Boxed;
 use crate::{Clock, Error, Event, Result, blocking};
 
 const READERS: usize = 4;
 /// Shorter than the three seconds after which the overlay gives up, so that it hears of a locked store.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const CACHED_STATEMENTS: usize = 128;
+
+type Query = Box<dyn FnOnce(&Connection) -> Result<Boxed> + Send>;
 
 pub(crate) struct Store {
     guard: FileGuard,
@@ -109,7 +112,8 @@ impl Store {
         change: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.used.notify_one();
-        self.connections.writer.submit(change).await
+        let apply = Box::new(|transaction: &mut Change<'_>| change(transaction).map(Boxed::new));
+        self.connections.writer.submit(apply).await.map(Boxed::take)
     }
 
     /// Runs `query` on one consistent snapshot.
@@ -117,6 +121,10 @@ impl Store {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.read_boxed(Box::new(|db| query(db).map(Boxed::new))).await.map(Boxed::take)
+    }
+
+    async fn read_boxed(&self, query: Query) -> Result<Boxed> {
         let turn = Arc::clone(&self.reader_turns).acquire_owned().await;
         let idle = self.idle_reader();
         // A new connection opens by name, so the writer must first put back what has been deleted.
@@ -165,7 +173,9 @@ impl Store {
             readers.truncate(1);
             readers.iter().try_for_each(|(_, db)| db.release_memory())?;
         }
-        self.connections.writer.submit(|change| Ok(change.db.release_memory()?)).await
+        // Not `write`, which would count as a use.
+        let release = Box::new(|change: &mut Change<'_>| Ok(Boxed::new(change.db.release_memory()?)));
+        self.connections.writer.submit(release).await.map(drop)
     }
 
     fn idle_reader(&self) -> Option<(Inodes, Connection)> {

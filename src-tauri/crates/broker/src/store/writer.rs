@@ -9,6 +9,7 @@ use tokio::sync::{broadcast, oneshot};
 
 use super::Sql;
 use super::file_guard::FileGuard;
+use crate::boxed::Boxed;
 use crate::{Clock, Error, Event, Result, Time};
 
 /// Bounds how long the first change of a batch waits for the last.
@@ -30,13 +31,11 @@ impl Change<'_> {
     }
 }
 
-/// Applies a change. It gets an error in place of the transaction when its batch has already failed.
-type Job = Box<dyn FnOnce(Result<&mut Change<'_>>) -> Applied + Send>;
+type Apply = Box<dyn FnOnce(&mut Change<'_>) -> Result<Boxed> + Send>;
 
-struct Applied {
-    failure: Option<Error>,
-    /// Answers the caller, given how the commit went.
-    answer: Box<dyn FnOnce(Result<()>)>,
+struct Job {
+    apply: Apply,
+    reply: oneshot::Sender<Result<Boxed>>,
 }
 
 pub(super) struct Writer {
@@ -69,24 +68,9 @@ impl Writer {
         Ok(Self { jobs, thread: Some(thread) })
     }
 
-    pub async fn submit<T: Send + 'static>(
-        &self,
-        apply: impl FnOnce(&mut Change<'_>) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+    pub async fn submit(&self, apply: Apply) -> Result<Boxed> {
         let (reply, answer) = oneshot::channel();
-        let job: Job = Box::new(move |change| {
-            let outcome = change.and_then(|change| {
-                catch_unwind(AssertUnwindSafe(|| apply(change)))
-                    .unwrap_or_else(|_| Err(Error::Store("a bug in Redline".to_owned())))
-            });
-            Applied {
-                failure: outcome.as_ref().err().cloned(),
-                answer: Box::new(move |committed| {
-                    let _ = reply.send(outcome.and_then(|value| committed.map(|()| value)));
-                }),
-            }
-        });
-        let _ = self.jobs.send(Some(job));
+        let _ = self.jobs.send(Some(Job { apply, reply }));
         answer.await.unwrap_or_else(|_| Err(Error::Store("it is closed".to_owned())))
     }
 }
@@ -114,20 +98,24 @@ fn commit(
     let run = |sql: &str| db.run(sql, []).map(drop);
     transaction = transaction.and_then(|()| run("BEGIN IMMEDIATE"));
     let (mut answers, mut earned_events) = (Vec::new(), Vec::new());
-    for job in batch {
+    for Job { apply, reply } in batch {
         // A savepoint for each, so that one refused change does not undo its neighbours.
         transaction = transaction.and_then(|()| run("SAVEPOINT change"));
         let mut change = Change { db, now: clock(), events: Vec::new() };
-        let applied = job(transaction.clone().map(|()| &mut change));
-        match applied.failure {
-            None => earned_events.extend(change.events),
+        let outcome = transaction.clone().and_then(|()| {
+            catch_unwind(AssertUnwindSafe(|| apply(&mut change)))
+                .unwrap_or_else(|_| Err(Error::Store("a bug in Redline".to_owned())))
+        });
+        match &outcome {
+            Ok(_) => earned_events.extend(change.events),
             // On a full disk SQLite has rolled everything back itself, and the whole batch fails.
-            Some(failure) => {
-                transaction = transaction.and_then(|()| run("ROLLBACK TO change").map_err(|_| failure))
+            Err(failure) => {
+                transaction =
+                    transaction.and_then(|()| run("ROLLBACK TO change").map_err(|_| failure.clone()))
             }
         }
         transaction = transaction.and_then(|()| run("RELEASE change"));
-        answers.push(applied.answer);
+        answers.push((reply, outcome));
     }
     let committed = transaction.and_then(|()| run("COMMIT")).inspect_err(|_| drop(run("ROLLBACK")));
     let committed = committed.and_then(|()| guard.restore_if_deleted(db));
@@ -135,5 +123,7 @@ fn commit(
         Ok(()) => earned_events.into_iter().for_each(|event| drop(events.send(event))),
         Err(error) => tracing::error!(%error, "a batch was not stored"),
     }
-    answers.into_iter().for_each(|answer| answer(committed.clone()));
+    for (reply, outcome) in answers {
+        let _ = reply.send(outcome.and_then(|value| committed.clone().map(|()| value)));
+    }
 }
