@@ -93,11 +93,6 @@ fn nearest_with<'a>(folders: impl Iterator<Item = &'a Path>, marker: &str) -> Re
 fn repository_of(worktree: &Path) -> Result<Option<PathBuf>> {
     let read = |file: &Path| found(file, fs::read_to_string(file));
     let mut git = worktree.join(".git");
-    // Every tool call asks this, and in the usual case the path is canonical already.
-    let is_plain_folder = git.symlink_metadata().is_ok_and(|entry| entry.is_dir());
-    if is_plain_folder && read(&git.join("commondir"))?.is_none() {
-        return Ok(Some(git));
-    }
     if let Some(pointer) = read(&git)? {
         git = worktree.join(pointer.trim().trim_start_matches("gitdir:").trim());
     }

@@ -73,11 +73,7 @@ impl Projects {
 
     async fn project_at(&self, path: &Path, proof: Proof) -> Result<Option<Project>> {
         let Some(folder) = self.inspect(path, proof).await? else { return Ok(None) };
-        // Every tool call asks this, and waking a thread costs more than the lookup.
-        match self.context.store.try_read(|db| projects::current(db, &folder))?.flatten() {
-            Some(stored) => Ok(Some(stored)),
-            None => self.project_of(folder).await.map(Some),
-        }
+        self.project_of(folder).await.map(Some)
     }
 
     pub(super) async fn inspect(&self, path: &Path, proof: Proof) -> Result<Option<Folder>> {

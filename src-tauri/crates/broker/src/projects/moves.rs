@@ -28,8 +28,15 @@ impl Projects {
 
     /// The project that `folder` lies in, stored now if it is new or has changed.
     pub(super) async fn project_of(&self, folder: Folder) -> Result<Project> {
-        let sought = folder.clone();
-        if let Some(project) = self.context.store.read(move |db| projects::current(db, &sought)).await? {
+        // Every tool call asks this, and waking a thread costs more than the lookup.
+        let stored = match self.context.store.try_read(|db| projects::current(db, &folder))? {
+            Some(stored) => stored,
+            None => {
+                let sought = folder.clone();
+                self.context.store.read(move |db| projects::current(db, &sought)).await?
+            }
+        };
+        if let Some(project) = stored {
             return Ok(project);
         }
         let (project, moved_from) = self.store_folder(folder.clone()).await?;
