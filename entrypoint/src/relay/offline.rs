@@ -1,7 +1,7 @@
 //! The answers that the relay gives when no broker does.
 
 use redline_ipc::OfflineManifest;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::session::{MAX_WATCHES, Request};
 use crate::message::{CALL, INITIALIZE, INTERNAL_ERROR, METHOD_NOT_FOUND, Message, error_line, result_line};
@@ -12,10 +12,11 @@ pub fn known_answer(request: &Request, manifest: Option<&OfflineManifest>) -> Op
         return answer(request, Ok(json!({})));
     }
     let OfflineManifest { versions, results, .. } = manifest?;
-    let Some(mut result) = results.get(&request.method).and_then(Value::as_object).cloned() else {
+    let Some(result) = results.get(&request.method) else {
         let unknown = (METHOD_NOT_FOUND, request.method.as_str());
         return request.method.ends_with("/list").then(|| answer(request, Err(unknown)))?;
     };
+    let mut result: Map<String, Value> = serde_json::from_str(result.get()).ok()?;
     let message = Message::parse(&request.line)?;
     if request.method == INITIALIZE {
         let wanted = message.param("protocolVersion").and_then(|version| version.string());

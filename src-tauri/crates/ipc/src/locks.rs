@@ -17,7 +17,7 @@ pub struct Holder {
 
 impl Holder {
     pub fn read(home: &Home) -> Option<Self> {
-        serde_json::from_slice(&fs::read(home.lock()).ok()?).ok()
+        serde_json::from_str(&fs::read_to_string(home.lock()).ok()?).ok()
     }
 }
 

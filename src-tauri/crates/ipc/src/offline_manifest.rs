@@ -1,10 +1,11 @@
 //! What Redline leaves in the home folder for an entrypoint that finds it away.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
 
 use crate::{Home, save};
 
@@ -16,12 +17,12 @@ pub struct OfflineManifest {
     /// The revisions of MCP that open with `initialize`.
     pub versions: Vec<String>,
     /// By method, the results that are the same for every agent.
-    pub results: Map<String, Value>,
+    pub results: BTreeMap<String, Box<RawValue>>,
 }
 
 impl OfflineManifest {
     pub fn read(home: &Home) -> io::Result<Self> {
-        Ok(serde_json::from_slice(&fs::read(home.offline_manifest())?)?)
+        Ok(serde_json::from_str(&fs::read_to_string(home.offline_manifest())?)?)
     }
 
     pub fn write(&self, home: &Home) -> io::Result<()> {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use redline_broker::json::to_value;
+use redline_broker::json::{to_text, to_value};
 use redline_ipc::{Home, OfflineManifest, folder_of};
 use rmcp::model::{DiscoverResult, ProtocolVersion};
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::{catalog, prompts, server_config};
 use crate::StartError;
@@ -20,19 +21,19 @@ pub fn save_offline_manifest(home: &Home, program: &Path) -> Result<(), StartErr
     let legacy: Vec<&ProtocolVersion> = known.iter().filter(|version| version.has_initialize()).collect();
     let mut handshake = to_value(&server_config());
     handshake["protocolVersion"] = json!(legacy.last());
-    let tools: Value = serde_json::from_str(&catalog::tools()).expect("a test writes the list as JSON");
     let results = [
-        ("initialize", handshake),
-        ("server/discover", to_value(&DiscoverResult::from_server_info(known.into(), server_config()))),
-        ("tools/list", json!({ "tools": tools })),
-        ("prompts/list", json!({ "prompts": prompts::all() })),
-        ("resources/list", json!({ "resources": [] })),
-        ("resources/templates/list", json!({ "resourceTemplates": [] })),
+        ("initialize", to_text(&handshake)),
+        ("server/discover", to_text(&DiscoverResult::from_server_info(known.into(), server_config()))),
+        ("tools/list", format!(r#"{{"tools":{}}}"#, catalog::tools())),
+        ("prompts/list", to_text(&json!({ "prompts": prompts::all() }))),
+        ("resources/list", to_text(&json!({ "resources": [] }))),
+        ("resources/templates/list", to_text(&json!({ "resourceTemplates": [] }))),
     ];
+    let raw = |json_text| RawValue::from_string(json_text).expect("each result is JSON");
     let manifest = OfflineManifest {
         programs: lasting_folder(home, program),
         versions: legacy.iter().map(ToString::to_string).collect(),
-        results: results.into_iter().map(|(method, result)| (method.to_owned(), result)).collect(),
+        results: results.into_iter().map(|(method, result)| (method.to_owned(), raw(result))).collect(),
     };
     manifest.write(home).map_err(|reason| StartError::File { path: home.offline_manifest(), reason })
 }
