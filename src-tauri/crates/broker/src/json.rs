@@ -1,6 +1,6 @@
 //! JSON as browsers and Node really write it.
 
-use std::io;
+use std::io::{self, BufWriter};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -12,11 +12,9 @@ const ESCAPE_BYTES: usize = br"\ud83c".len();
 
 /// Reads a request's body, which must be one object.
 pub(crate) fn parse_object(body: &[u8]) -> Result<Map<String, Value>> {
-    let mut text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).to_vec();
-    replace_lone_surrogates(&mut text);
     let too_deep =
         |field: &str| Error::invalid(field, format!("must not nest deeper than {MAX_DEPTH} levels"));
-    match serde_json::from_slice(&text) {
+    match serde_json::from_str(&body_text(body)?) {
         Ok(Value::Object(fields)) => match fields.iter().find(|(_, value)| 1 + depth(value) > MAX_DEPTH) {
             Some((name, _)) => Err(too_deep(&crate::text::inline(name, 60))),
             None => Ok(fields),
@@ -25,6 +23,13 @@ pub(crate) fn parse_object(body: &[u8]) -> Result<Map<String, Value>> {
         Err(error) if error.to_string().starts_with("recursion limit") => Err(too_deep("body")),
         Err(error) => Err(Error::NotJson(error.to_string())),
     }
+}
+
+/// A request's body, as text that `serde_json` takes.
+pub(crate) fn body_text(body: &[u8]) -> Result<String> {
+    let mut text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).to_vec();
+    replace_lone_surrogates(&mut text);
+    String::from_utf8(text).map_err(|error| Error::NotJson(error.to_string()))
 }
 
 fn depth(value: &Value) -> usize {
@@ -60,7 +65,19 @@ fn escaped_unit(json: &[u8], at: usize) -> Option<u32> {
 
 /// Compact JSON of one of Redline's own types, none of which can fail to serialise.
 pub fn to_text(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("the model has only string keys")
+    // JSON is written in many small pieces, and in a build for size a bare `Vec` is slow to take them.
+    let mut writer = BufWriter::new(Vec::new());
+    serde_json::to_writer(&mut writer, value).expect("the model has only string keys");
+    String::from_utf8(writer.into_inner().expect("a `Vec` takes every write")).expect("JSON is text")
+}
+
+/// Puts JSON that is text already in place of the `[]` or `{}` that the last `key` has in `written`.
+///
+/// No string can pass for a key, because its quotes are escaped.
+pub fn fill(written: &str, key: &str, json_text: &str) -> String {
+    let key = format!("\"{key}\":");
+    let (before, after) = written.rsplit_once(&key).expect("the caller has written this key");
+    [before, &key, json_text, &after["{}".len()..]].concat()
 }
 
 pub fn to_value(value: &impl Serialize) -> Value {

@@ -1,8 +1,7 @@
 //! Pages and their cursors.
 
-use crate::model::Summary;
 use crate::render::ANSWER_BYTES;
-use crate::{Error, Result, json};
+use crate::{Error, Result};
 
 pub const DEFAULT_LIMIT: usize = 50;
 pub const MAX_LIMIT: usize = 200;
@@ -54,10 +53,6 @@ impl Room {
             *self = Self { items: self.items - 1, bytes: self.bytes.saturating_sub(bytes), is_empty: false };
         }
         fits
-    }
-
-    pub fn take_summary(&mut self, summary: &Summary) -> bool {
-        self.take(json::size(summary) + ",".len())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Other programs' calls to the running broker: one JSON line in, one JSON answer out.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -134,7 +134,7 @@ pub fn call<T: DeserializeOwned>(home: &Home, call: &Call) -> Result<T, CallErro
     let line = serde_json::to_string(call).map_err(|error| CallError::Refused(error.to_string()))?;
     writeln!(stream, "{line}")?;
     let answer: Result<T, String> =
-        serde_json::from_reader(BufReader::new(stream)).map_err(io::Error::from)?;
+        serde_json::from_str(&io::read_to_string(stream)?).map_err(io::Error::from)?;
     answer.map_err(CallError::Refused)
 }
 
@@ -171,7 +171,9 @@ async fn perform(instance: &Instance, call: Call) -> Result<String, Error> {
         }
         Call::List { project, all } => {
             let filter = Filter { only_open: !all, ..Filter::default() };
-            ok(broker.review().list(&user(broker, project).await?, None, filter, Paging::Whole).await?)
+            let list =
+                broker.review().list(&user(broker, project).await?, None, filter, Paging::Whole).await?;
+            format!(r#"{{"Ok":{list}}}"#)
         }
         Call::Show { project, id } => ok(broker.review().details(&user(broker, project).await?, id).await?),
         Call::Export { project } => {

@@ -74,7 +74,7 @@ fn record(calls: &Calls, call: &CallRecord) {
 }
 
 async fn read_message<T: DeserializeOwned>(reader: &mut (impl AsyncBufRead + Unpin)) -> io::Result<T> {
-    let mut line = Vec::new();
-    reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await?;
-    Ok(serde_json::from_slice(&line)?)
+    let mut line = String::new();
+    reader.take(MAX_LINE_BYTES).read_line(&mut line).await?;
+    Ok(serde_json::from_str(&line)?)
 }

@@ -42,6 +42,11 @@ pub(crate) fn read_request<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     if body.len() > MAX_REQUEST_BYTES {
         return Err(Error::BadPicture("That is too much for one reply. Leave a picture out.".to_owned()));
     }
-    serde_json::from_value(json::parse_object(body)?.into())
-        .map_err(|_| Error::invalid("body", "is not what this Redline's script sends. Reload the page"))
+    serde_json::from_str(&json::body_text(body)?).map_err(|error| {
+        if error.is_data() {
+            Error::invalid("body", "is not what this Redline's script sends. Reload the page")
+        } else {
+            Error::NotJson(error.to_string())
+        }
+    })
 }

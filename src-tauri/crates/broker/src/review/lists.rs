@@ -26,13 +26,14 @@ pub struct EarlyList {
 }
 
 impl Review {
+    /// A [`List`], as JSON.
     pub async fn list(
         &self,
         caller: &Caller,
         session: Option<String>,
         filter: Filter,
         paging: Paging,
-    ) -> Result<List> {
+    ) -> Result<String> {
         let asking = caller.clone();
         let list = self.baselines.read_after(Instant::now() + DISK_TIMEOUT, move |db, due| {
             read_list(db, &asking, session.as_deref(), &filter, &paging, &mut |annotation| {
@@ -54,8 +55,8 @@ impl Review {
             let caller = Caller::new(Actor::Agent(Arc::clone(agent)), vec![project.clone()], &self.agents);
             let mut is_due = false;
             let note = &mut |annotation: &Annotation| is_due |= annotation.is_snapshot_due;
-            let (list, given) = read_list(db, &caller, None, &Filter::OPEN, paging, note)?;
-            Ok((!is_due).then(|| EarlyList { project, json_text: json::to_text(&list), given }))
+            let (json_text, given) = read_list(db, &caller, None, &Filter::OPEN, paging, note)?;
+            Ok((!is_due).then_some(EarlyList { project, json_text, given }))
         });
         read.ok()??
     }
@@ -72,7 +73,7 @@ impl Review {
                 self.note_replies_given(caller, given).await;
                 Ok(json_text)
             }
-            _ => Ok(json::to_text(&self.list(caller, None, Filter::OPEN, paging).await?)),
+            _ => self.list(caller, None, Filter::OPEN, paging).await,
         }
     }
 
@@ -131,7 +132,7 @@ fn read_list(
     filter: &Filter,
     paging: &Paging,
     note: &mut dyn FnMut(&Annotation),
-) -> Result<(List, Vec<ReplyGiven>)> {
+) -> Result<(String, Vec<ReplyGiven>)> {
     let [after] = paging.cursor().map_or(Ok([0]), |cursor| Cursor::List.read(cursor))?;
     let view = caller.view(db, session)?;
     let elsewhere = Elsewhere::than(db, &view.project)?;
@@ -145,24 +146,25 @@ fn read_list(
         surroundings: Surroundings { hint, ..elsewhere.without_hint() },
     };
     let mut room = paging.room(json::size(&list));
-    let (mut last, mut given) = (after, Vec::new());
+    let (mut last, mut summaries, mut given) = (after, Vec::new(), Vec::new());
     annotations::scan(db, &view.project.id, view.session.as_ref(), filter, after, |annotation| {
         let (number, reply) = (annotation.number, ReplyGiven::in_summary(&annotation));
         note(&annotation);
-        let summary = caller.summarise(annotation);
-        if !room.take_summary(&summary) {
+        // It must be written to be measured, so the text is kept.
+        let summary = json::to_text(&caller.summarise(annotation));
+        if !room.take(summary.len() + ",".len()) {
             list.next_cursor = Some(Cursor::List.write([last]));
             return Ok(Break(()));
         }
-        list.annotations.push(summary);
+        summaries.push(summary);
         given.extend(reply);
         last = number;
         Ok(Continue(()))
     })?;
-    if list.annotations.is_empty() && !is_paused {
+    if summaries.is_empty() && !is_paused {
         list.surroundings.hint = Some(elsewhere.hint(db, &view.project)?);
     }
-    Ok((list, given))
+    Ok((json::fill(&json::to_text(&list), "annotations", &format!("[{}]", summaries.join(","))), given))
 }
 
 pub(super) fn remarks(

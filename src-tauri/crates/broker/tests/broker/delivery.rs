@@ -98,8 +98,7 @@ impl Run {
 
     async fn statuses(&self) -> BTreeMap<String, Status> {
         let user = self.caller(Actor::User).await;
-        let list =
-            self.world.broker().review().list(&user, None, Filter::default(), Paging::Whole).await.unwrap();
+        let list = self.world.list(&user, Filter::default(), Paging::Whole).await;
         list.annotations.iter().map(|summary| (summary.id.to_string(), summary.status)).collect()
     }
 

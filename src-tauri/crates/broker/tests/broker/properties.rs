@@ -242,13 +242,7 @@ impl Run {
         let due: Vec<_> =
             rest.filter(|(_, item)| item.project == project && item.status().is_open()).collect();
         let (agent, open) = (self.agent(project * 2).await, Filter::OPEN);
-        let list = self
-            .world
-            .broker()
-            .review()
-            .list(&agent, None, open, Paging::Page { cursor, limit })
-            .await
-            .unwrap();
+        let list = self.world.list(&agent, open, Paging::Page { cursor, limit }).await;
         assert_eq!(
             ids(&list.annotations),
             due.iter().take(limit).map(|(_, item)| item.id.clone()).collect::<Vec<_>>()
@@ -266,8 +260,7 @@ impl Run {
             let agent = self.agent(project * 2).await;
             for status in [Pending, Acknowledged, Resolved, Dismissed] {
                 let filter = Filter { status: Some(status), ..Filter::default() };
-                let list =
-                    self.world.broker().review().list(&agent, None, filter, Paging::Whole).await.unwrap();
+                let list = self.world.list(&agent, filter, Paging::Whole).await;
                 let expected: Vec<_> =
                     own().filter(|item| item.status() == status).map(|item| item.id.clone()).collect();
                 assert_eq!(ids(&list.annotations), expected);

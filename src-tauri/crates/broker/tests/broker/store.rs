@@ -82,13 +82,7 @@ async fn in_a_burst_each_change_stands_or_falls_alone() {
     let mut accepted: Vec<String> =
         posts.join_all().await.into_iter().flatten().map(|id| id.to_string()).collect();
     let user = world.caller(Actor::User, &page).await;
-    let mut stored = ids(&world
-        .broker()
-        .review()
-        .list(&user, None, Filter::default(), Paging::Whole)
-        .await
-        .unwrap()
-        .annotations);
+    let mut stored = ids(&world.list(&user, Filter::default(), Paging::Whole).await.annotations);
     accepted.sort();
     stored.sort();
     assert_eq!((accepted.len(), &accepted), (50, &stored));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use redline_broker::model::{Details, Evidence, Kind, OutcomeItem, Row, Summary, Watch};
+use redline_broker::model::{Details, Evidence, Kind, List, OutcomeItem, Row, Summary, Watch};
 use redline_broker::*;
 use serde_json::{Value, json};
 
@@ -123,6 +123,11 @@ impl World {
 
     pub fn user(&self) -> Caller {
         self.broker().user()
+    }
+
+    pub async fn list(&self, caller: &Caller, filter: Filter, paging: Paging) -> List {
+        serde_json::from_str(&self.broker().review().list(caller, None, filter, paging).await.unwrap())
+            .unwrap()
     }
 
     pub async fn details(&self, id: &str) -> Details {

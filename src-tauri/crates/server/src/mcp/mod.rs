@@ -8,6 +8,7 @@ mod catalog;
 mod definitions;
 mod offline_manifest;
 mod prompts;
+mod reading;
 #[cfg(test)]
 mod schema;
 mod tools;

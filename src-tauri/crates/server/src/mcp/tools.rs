@@ -52,12 +52,13 @@ impl Handler {
         let list = async |filter| {
             let Pages { session_id, cursor } = read(given)?;
             let paging = read::<Limit>(given)?.paging(cursor)?;
-            if filter == Filter::OPEN && session_id.is_none() {
+            let is_own_project = session_id.is_none() && read::<InProject>(given)?.project_id.is_none();
+            if filter == Filter::OPEN && is_own_project {
                 let early = async { broker.review().read_early(&self.agent, &paging) };
                 let (caller, early) = tokio::join!(biased; caller(), early);
                 return Ok(broker.review().list_open(&caller?, paging, early).await?);
             }
-            Ok(to_text(&broker.review().list(&caller().await?, session_id, filter, paging).await?))
+            Ok(broker.review().list(&caller().await?, session_id, filter, paging).await?)
         };
         let ids = || read::<Ids>(given).map(Ids::all);
         let apply = async |ids, action| {

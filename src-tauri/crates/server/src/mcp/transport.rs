@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::writing;
+use super::{reading, writing};
 
 /// The line break comes on top of the limit.
 const MAX_LINE_BYTES: usize = (MAX_REQUEST_MIB << 20) + 1;
@@ -67,7 +67,7 @@ impl<R: AsyncBufRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Tra
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let writer = Arc::clone(&self.writer);
         async move {
-            let line = writing::line(message)?;
+            let line = writing::line(message);
             writer.lock().await.write_all(line.as_bytes()).await
         }
     }
@@ -107,7 +107,8 @@ struct Refusal {
 fn read(mut line: Vec<u8>) -> Result<Option<ClientJsonRpcMessage>, Refusal> {
     replace_lone_surrogates(&mut line);
     let is_too_wide = count_values(&line) > MAX_VALUES;
-    let message = if is_too_wide { None } else { serde_json::from_slice(&line).ok() };
+    let Ok(line) = String::from_utf8(line) else { return Ok(None) };
+    let message = if is_too_wide { None } else { reading::message(&line) };
     if matches!(message, Some(ClientJsonRpcMessage::Request(_))) {
         return Ok(message);
     }
@@ -136,8 +137,8 @@ fn count_values(line: &[u8]) -> usize {
     count
 }
 
-fn request_id(line: &[u8]) -> Option<RequestId> {
-    let members: BTreeMap<String, &RawValue> = serde_json::from_slice(line).ok()?;
+fn request_id(line: &str) -> Option<RequestId> {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_str(line).ok()?;
     members.get("method")?;
     serde_json::from_str(members.get("id")?.get()).ok()
 }

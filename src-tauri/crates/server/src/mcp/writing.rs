@@ -3,6 +3,7 @@
 //! rmcp takes the tool list and `structuredContent` as trees of values, which cost more to build than the answers
 //! themselves. So both pass through rmcp empty, and their text is put in when the line is written.
 
+use redline_broker::json::{fill, to_text};
 use rmcp::model::{CallToolResult, ContentBlock, ListToolsResult, ServerJsonRpcMessage, ServerResult};
 use serde_json::json;
 
@@ -20,26 +21,19 @@ pub(super) fn result(json_text: String) -> CallToolResult {
 }
 
 /// Any message, with its line break.
-pub(super) fn line(message: ServerJsonRpcMessage) -> serde_json::Result<String> {
-    let written = serde_json::to_string(&message)?;
-    let filled = match message {
-        ServerJsonRpcMessage::Response(response) => match response.result {
-            ServerResult::ListToolsResult(_) => fill(&written, r#""tools":"#, &catalog::tools()),
-            ServerResult::CallToolResult(CallToolResult { content, structured_content: Some(_), .. }) => {
-                let block = content.first().and_then(ContentBlock::as_text);
-                block.and_then(|block| fill(&written, r#""structuredContent":"#, &block.text))
-            }
-            _ => None,
-        },
-        _ => None,
+pub(super) fn line(message: ServerJsonRpcMessage) -> String {
+    let written = to_text(&message);
+    let ServerJsonRpcMessage::Response(response) = message else { return written + "\n" };
+    let filled = match &response.result {
+        ServerResult::ListToolsResult(_) => fill(&written, "tools", &catalog::tools()),
+        ServerResult::CallToolResult(CallToolResult { content, structured_content: Some(_), .. })
+            if let Some(block) = content.first().and_then(ContentBlock::as_text) =>
+        {
+            fill(&written, "structuredContent", &block.text)
+        }
+        _ => written,
     };
-    Ok(filled.unwrap_or_else(|| written + "\n"))
-}
-
-/// Replaces the `[]` or `{}` after `key`. No string can pass for a key, because its quotes are escaped.
-fn fill(written: &str, key: &str, json_text: &str) -> Option<String> {
-    let (before, after) = written.rsplit_once(key)?;
-    Some([before, key, json_text, &after["{}".len()..], "\n"].concat())
+    filled + "\n"
 }
 
 #[cfg(test)]
@@ -53,7 +47,7 @@ mod tests {
 
     fn written(result: ServerResult) -> Value {
         let message = ServerJsonRpcMessage::response(result, RequestId::String(LOOKALIKE.into()));
-        let written: Value = serde_json::from_str(&line(message).unwrap()).unwrap();
+        let written: Value = serde_json::from_str(&line(message)).unwrap();
         assert_eq!(written["id"], LOOKALIKE);
         written["result"].clone()
     }
