@@ -48,9 +48,10 @@ pub(super) fn open(path: &Path) -> Result<Connection> {
     }
     db.set_db_config(KEEP_LOG_ON_CLOSE, false).map_err(unusable)?;
     // Without `fullfsync`, macOS may leave a commit in the drive's cache.
+    // A burst rewrites the same index pages, so a log of 16 MB, not 4, copies them into the store less often.
     db.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;",
+         PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000;",
     )
     .map_err(unusable)?;
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| match error {
