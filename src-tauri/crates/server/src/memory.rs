@@ -18,12 +18,14 @@ pub(crate) async fn release_when_quiet(broker: Broker) {
     }
 }
 
-/// By default glibc keeps up to 64 MB free at the end of each thread's heap, where trimming does not reach.
+/// By default glibc makes a heap for each thread, and keeps up to 64 MB free at its end, where trimming does not reach.
+/// With fewer than four heaps, posts wait for each other.
 pub(crate) fn keep_heaps_short() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code)]
     // SAFETY: these take no pointer, and lock the heap themselves.
     unsafe {
+        nix::libc::mallopt(nix::libc::M_ARENA_MAX, 4);
         nix::libc::mallopt(nix::libc::M_TRIM_THRESHOLD, 16 * 1024);
         nix::libc::mallopt(nix::libc::M_TOP_PAD, 0);
     }
