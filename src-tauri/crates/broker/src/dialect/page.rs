@@ -50,3 +50,27 @@ pub(crate) fn read_request<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::PictureData;
+
+    #[test]
+    fn a_request_is_read_as_browsers_write_it() {
+        let body = concat!("\u{feff}", r#"{"mediaType":"cut\ud83c","base64":"","newer":[1]}"#);
+        assert_eq!(read_request::<PictureData>(body.as_bytes()).unwrap().media_type, "cut\u{fffd}");
+    }
+
+    #[test]
+    fn a_refusal_names_the_cause_and_quotes_no_page_text() {
+        let refusal = |body: &[u8]| read_request::<PictureData>(body).unwrap_err();
+        for body in [&b""[..], br#"{"mediaType":"secret"#, b"{\"mediaType\":\"secret\xe9\"}"] {
+            assert!(matches!(refusal(body), Error::NotJson(cause) if !cause.contains("secret")));
+        }
+        for body in [&b"{}"[..], br#""secret""#] {
+            let sentence = refusal(body).to_string();
+            assert_eq!(sentence, "`body` is not what this Redline's script sends. Reload the page.");
+        }
+    }
+}
