@@ -43,12 +43,12 @@ test("the command line tool is linked into the user's own folder, and replaces n
 
 test("a key that is pressed while the window's first view loads is not lost", async (t) => {
   const { popover } = await withApp(t);
-  // The page is opened afresh, and the key comes before React has drawn anything.
+  // The page is opened afresh, and the key comes once its script has run, before React has drawn a view.
   await popover.evaluate(() => void ((window.isOld = true), location.reload()));
   await eventually(async () => {
     const press = () =>
       !window.isOld &&
-      document.readyState !== "loading" &&
+      document.readyState === "complete" &&
       document.body.dispatchEvent(
         new KeyboardEvent("keydown", { key: ",", ctrlKey: true, bubbles: true, cancelable: true }),
       ) !== undefined;
