@@ -19,7 +19,7 @@ function bundle(entry, options) {
 
 /** A formatter leaves the next statement alone, so each plugin is one statement. An import would be another. */
 const KEEP = "// prettier-ignore\n";
-const IMPORT = /^import (\{.*\}) from ("node:\w+");$/gm;
+const IMPORT = /^import (\{.*\}) from ("node:[\w/]+");$/gm;
 const NEEDS_NODE = `if (!process.getBuiltinModule) {
   console.warn("Redline is off, because it needs Node.js 20.16 or later.");
   return config;

@@ -4,9 +4,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Plugin, PluginOption } from "vite";
+import { emptyReadsPlugin } from "./empty-reads";
 import { markHtml } from "./marks/html";
 import { markModule } from "./marks/module";
 import { Marker } from "./marks/tags";
+import { repeatMissedSaves } from "./missed-saves";
 import { findOverlay } from "./packages";
 import { pageScript } from "./page-script";
 import { forward } from "./proxy";
@@ -40,10 +42,11 @@ function plugins(): Plugin[] {
   // Vitest serves too, and the marks would change its snapshots.
   const apply: Plugin["apply"] = (_config, { command, isPreview }) =>
     command === "serve" && !isPreview && !process.env.VITEST;
-  return [marksPlugin(folder), pagePlugin(folder)].map((plugin) => ({ ...plugin, enforce: "pre", apply }));
+  const all = [emptyReadsPlugin(), marksPlugin(folder), pagePlugin(folder)];
+  return all.map((plugin) => ({ ...plugin, enforce: "pre", apply }));
 }
 
-/** It comes before every other plugin, so that it sees each file as it is saved. */
+/** It comes before the app's own plugins, so that it sees each file as it is saved. */
 function marksPlugin(folder: string): Plugin {
   let isReact = true;
   return {
@@ -84,6 +87,7 @@ function pagePlugin(folder: string): Plugin {
     },
     configureServer(server) {
       server.middlewares.use((request, response, next) => forward(request, response) || next());
+      repeatMissedSaves(server);
     },
     resolveId: (id) => (id === PAGE_MODULE ? id : null),
     load: (id) => (id === PAGE_MODULE ? pageScript(folder, hasOverlay ? OVERLAY : undefined) : null),

@@ -193,6 +193,40 @@ const { existsSync, readFileSync: readFileSync2 } = process.getBuiltinModule("no
 const { dirname: dirname3 } = process.getBuiltinModule("node:path");
 const { fileURLToPath } = process.getBuiltinModule("node:url");
 
+// src/plugins/empty-reads.ts
+const { readFile } = process.getBuiltinModule("node:fs/promises");
+const { setTimeout: sleep } = process.getBuiltinModule("node:timers/promises");
+var RETRY_MS = 10;
+var LONGEST_SAVE_MS = 500;
+function emptyReadsPlugin() {
+  const hadCode = /* @__PURE__ */ new Set();
+  return {
+    name: "redline:empty-reads",
+    \u0074ransform: {
+      order: "pre",
+      async handler(code, id, options) {
+        if (options?.ssr) return null;
+        if (code !== "") {
+          hadCode.add(id);
+          return null;
+        }
+        const saved = hadCode.has(id) ? await readOnceFilled(id) : void 0;
+        if (saved) return { code: saved, map: null };
+        hadCode.delete(id);
+        return null;
+      }
+    }
+  };
+}
+async function readOnceFilled(file) {
+  for (let waitedMs = 0; waitedMs < LONGEST_SAVE_MS; waitedMs += RETRY_MS) {
+    const text = await readFile(file, "utf8").catch(() => void 0);
+    if (text !== "") return text;
+    await sleep(RETRY_MS);
+  }
+  return void 0;
+}
+
 // src/plugins/marks/tags.ts
 var MARK = "data-direct-edit-source";
 var MARKED_TAGS = /^(a|abbr|address|article|aside|b|blockquote|body|button|canvas|caption|cite|code|d[dlt]|details|dialog|div|em|fieldset|figcaption|figure|footer|form|h[1-6r]|header|i|iframe|img|input|kbd|label|legend|li|main|mark|menu|nav|[ou]l|p|picture|pre|progress|section|select|small|span|strong|su[bp]|summary|svg|t[dhr]|table|tbody|textarea|tfoot|thead|time|video)$/;
@@ -428,6 +462,50 @@ async function markScript(marker, isTs, { vite, isReact }, load) {
   await esbuild.transform(marker.result(), { loader: "tsx" });
 }
 
+// src/plugins/missed-saves.ts
+const { statSync } = process.getBuiltinModule("node:fs");
+const { basename } = process.getBuiltinModule("node:path");
+const { unescape } = process.getBuiltinModule("node:querystring");
+const { setImmediate: nextTurn, setTimeout: sleep2 } = process.getBuiltinModule("node:timers/promises");
+var SETTLE_MS = 100;
+var HOT_UPDATE = /[?&]t=\d{13}\b/;
+function repeatMissedSaves({ middlewares, watcher }) {
+  const openUpdates = /* @__PURE__ */ new Map();
+  middlewares.use((request, response, next) => {
+    const { url = "" } = request;
+    if (HOT_UPDATE.test(url)) {
+      openUpdates.set(request, unescape(url));
+      response.on("close", () => openUpdates.delete(request));
+    }
+    next();
+  });
+  const isBeingServed = (file) => [...openUpdates.values()].some((url) => url.includes(`/${basename(file)}?`));
+  const reportedVersions = /* @__PURE__ */ new Map();
+  let isRepeating = false;
+  watcher.on("change", async (file) => {
+    if (isRepeating) return;
+    reportedVersions.set(file, versionOf(file));
+    await nextTurn();
+    const isOvertaken = isBeingServed(file);
+    await sleep2(SETTLE_MS);
+    while (isOvertaken && isBeingServed(file)) await sleep2(SETTLE_MS);
+    const version = versionOf(file);
+    if (!version || !isOvertaken && version === reportedVersions.get(file)) return;
+    reportedVersions.set(file, version);
+    isRepeating = true;
+    watcher.emit("change", file);
+    isRepeating = false;
+  });
+}
+function versionOf(file) {
+  try {
+    const { mtimeMs, size } = statSync(file);
+    return `${mtimeMs} ${size}`;
+  } catch {
+    return void 0;
+  }
+}
+
 // src/plugins/settings.ts
 var PORT = Number(process.env.REDLINE_PORT) || 4774;
 var FRAMEWORK = "Vite";
@@ -505,7 +583,8 @@ function addRedline(config) {
 function plugins() {
   const folder = dirname3(fileURLToPath(import.meta.url));
   const apply = (_config, { command, isPreview }) => command === "serve" && !isPreview && !process.env.VITEST;
-  return [marksPlugin(folder), pagePlugin(folder)].map((plugin) => ({ ...plugin, enforce: "pre", apply }));
+  const all = [emptyReadsPlugin(), marksPlugin(folder), pagePlugin(folder)];
+  return all.map((plugin) => ({ ...plugin, enforce: "pre", apply }));
 }
 function marksPlugin(folder) {
   let isReact = true;
@@ -545,6 +624,7 @@ function pagePlugin(folder) {
     },
     configureServer(server) {
       server.middlewares.use((request, response, next) => forward(request, response) || next());
+      repeatMissedSaves(server);
     },
     resolveId: (id) => id === PAGE_MODULE ? id : null,
     load: (id) => id === PAGE_MODULE ? pageScript(folder, hasOverlay ? OVERLAY : void 0) : null,
