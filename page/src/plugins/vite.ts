@@ -9,6 +9,7 @@ import { markHtml } from "./marks/html";
 import { markModule } from "./marks/module";
 import { Marker } from "./marks/tags";
 import { repeatMissedSaves } from "./missed-saves";
+import { retryOutdatedUpdates } from "./outdated-updates";
 import { findOverlay } from "./packages";
 import { pageScript } from "./page-script";
 import { forward } from "./proxy";
@@ -88,6 +89,7 @@ function pagePlugin(folder: string): Plugin {
     configureServer(server) {
       server.middlewares.use((request, response, next) => forward(request, response) || next());
       repeatMissedSaves(server);
+      retryOutdatedUpdates(server);
     },
     resolveId: (id) => (id === PAGE_MODULE ? id : null),
     load: (id) => (id === PAGE_MODULE ? pageScript(folder, hasOverlay ? OVERLAY : undefined) : null),

@@ -464,37 +464,15 @@ async function markScript(marker, isTs, { vite, isReact }, load) {
 
 // src/plugins/missed-saves.ts
 const { statSync } = process.getBuiltinModule("node:fs");
-const { basename } = process.getBuiltinModule("node:path");
-const { unescape } = process.getBuiltinModule("node:querystring");
-const { setImmediate: nextTurn, setTimeout: sleep2 } = process.getBuiltinModule("node:timers/promises");
+const { setTimeout: sleep2 } = process.getBuiltinModule("node:timers/promises");
 var SETTLE_MS = 100;
-var HOT_UPDATE = /[?&]t=\d{13}\b/;
-function repeatMissedSaves({ middlewares, watcher }) {
-  const openUpdates = /* @__PURE__ */ new Map();
-  middlewares.use((request, response, next) => {
-    const { url = "" } = request;
-    if (HOT_UPDATE.test(url)) {
-      openUpdates.set(request, unescape(url));
-      response.on("close", () => openUpdates.delete(request));
-    }
-    next();
-  });
-  const isBeingServed = (file) => [...openUpdates.values()].some((url) => url.includes(`/${basename(file)}?`));
+function repeatMissedSaves({ watcher }) {
   const reportedVersions = /* @__PURE__ */ new Map();
-  let isRepeating = false;
   watcher.on("change", async (file) => {
-    if (isRepeating) return;
     reportedVersions.set(file, versionOf(file));
-    await nextTurn();
-    const isOvertaken = isBeingServed(file);
     await sleep2(SETTLE_MS);
-    while (isOvertaken && isBeingServed(file)) await sleep2(SETTLE_MS);
     const version = versionOf(file);
-    if (!version || !isOvertaken && version === reportedVersions.get(file)) return;
-    reportedVersions.set(file, version);
-    isRepeating = true;
-    watcher.emit("change", file);
-    isRepeating = false;
+    if (version && version !== reportedVersions.get(file)) watcher.emit("change", file);
   });
 }
 function versionOf(file) {
@@ -504,6 +482,40 @@ function versionOf(file) {
   } catch {
     return void 0;
   }
+}
+
+// src/plugins/outdated-updates.ts
+const { basename } = process.getBuiltinModule("node:path");
+const { unescape } = process.getBuiltinModule("node:querystring");
+var HOT_UPDATE = /[?&]t=\d{13}\b/;
+function retryOutdatedUpdates({ middlewares, watcher }) {
+  const openUpdates = /* @__PURE__ */ new Map();
+  middlewares.use(({ method, url = "" }, response, next) => {
+    if (method === "GET" && HOT_UPDATE.test(url)) {
+      openUpdates.set(response, url);
+      response.on("close", () => openUpdates.delete(response));
+    }
+    next();
+  });
+  const retryAll = (file) => {
+    for (const [response, url] of openUpdates) {
+      if (!unescape(url).includes(`/${basename(file)}?`)) continue;
+      openUpdates.delete(response);
+      redirectAtEnd(response, url.slice(url.indexOf("?")));
+    }
+  };
+  watcher.on("change", (file) => {
+    retryAll(file);
+    setImmediate(retryAll, file);
+  });
+}
+function redirectAtEnd(response, location) {
+  const end = response.end;
+  response.end = (...answer) => {
+    response.end = end;
+    if (response.headersSent) return Reflect.apply(end, response, answer);
+    return response.writeHead(307, { location, "cache-control": "no-store", "content-length": 0 }).end();
+  };
 }
 
 // src/plugins/settings.ts
@@ -625,6 +637,7 @@ function pagePlugin(folder) {
     configureServer(server) {
       server.middlewares.use((request, response, next) => forward(request, response) || next());
       repeatMissedSaves(server);
+      retryOutdatedUpdates(server);
     },
     resolveId: (id) => id === PAGE_MODULE ? id : null,
     load: (id) => id === PAGE_MODULE ? pageScript(folder, hasOverlay ? OVERLAY : void 0) : null,
