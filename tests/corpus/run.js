@@ -16,7 +16,7 @@ function showProgress({ name, label, evidence, failure }) {
 const results = [];
 for (const app of Object.values(APPS)) {
   const cases = app.cases.filter(isChosen);
-  if (cases.length > 0) results.push(...(await runCases(app, cases, showProgress)));
+  if (cases.length > 0) results.push(...(await runCases(app, cases, { onResult: showProgress })));
 }
 if (results.length === 0) {
   console.error(`No case's name holds ${filters.join(" or ")}.`);

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { connectAgent, idsOf } from "../support/agent.js";
+import { finalEvidence } from "../support/evidence.js";
 import { launchBrowser } from "../support/overlay.js";
 import { World } from "../support/world.js";
 import { sendDeletion } from "./deletion.js";
@@ -17,8 +18,9 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM"];
 /**
  * Returns `{app, name, label, differences, evidence}` for each case, or `{app, name, failure}` for one
  * that could not be run or whose label is not its intent. README.md describes `app` and `cases`.
+ * With `allowsLate`, a verdict counts even if it comes after `resolve_edit` has answered.
  */
-export async function runCases(app, cases, onResult = () => {}) {
+export async function runCases(app, cases, { onResult = () => {}, allowsLate = false } = {}) {
   const world = new World();
   // The dev server is in a process group of its own, which Ctrl+C does not reach.
   const interrupt = () => world.close().finally(() => process.exit(130));
@@ -28,6 +30,7 @@ export async function runCases(app, cases, onResult = () => {}) {
     const project = await startProject(world, app);
     const rig = {
       ...project,
+      allowsLate,
       errorPage: app.errorPage ? `${DEV_SERVER_ERRORS}, ${app.errorPage}` : DEV_SERVER_ERRORS,
       redlinePort: world.port,
       browser: await launchBrowser(world),
@@ -61,6 +64,7 @@ async function runCase(rig, testCase) {
     try {
       writeChanges(plan);
       const { results } = await rig.agent.call("resolve_edit", { id });
+      const evidence = rig.allowsLate ? await finalEvidence(rig.agent, results[0]) : results[0].evidence;
       await userTab.close();
 
       const found = differences(wanted, await observeFresh(oracleTab, testCase));
@@ -70,7 +74,7 @@ async function runCase(rig, testCase) {
         testCase.intent,
         `A fresh load says that this change is ${label}. ${found.join("; ")}`,
       );
-      return { label, differences: found, evidence: results[0].evidence };
+      return { label, differences: found, evidence };
     } finally {
       if (plan.length > 0) await restore(oracleTab, testCase, plan, before);
     }

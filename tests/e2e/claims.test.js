@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectAgent, ERAS, idsOf } from "../support/agent.js";
+import { resolveAndWait } from "../support/evidence.js";
 import { launchBrowser, Overlay, startSampleApp } from "../support/overlay.js";
 import { comment, edit, pageIn, sendMany } from "../support/page.js";
 import { sentence, StandIn } from "../support/stand-in.js";
@@ -30,7 +31,7 @@ test("Send wakes the agent, and two calls later the pill says Applied", async (t
   await says("Agent working");
   const changed = sourceContext.text.replace(/px-\d+/, changes[0].tailwindClass);
   rewrite(join(root, sourceContext.fileName), sourceContext.text, changed);
-  assert.equal((await mcp.call("resolve_edit", { id })).results[0].evidence.verdict, "matched");
+  assert.equal((await resolveAndWait(mcp, id)).verdict, "matched");
   await agent.listen();
   await says("Applied");
 });

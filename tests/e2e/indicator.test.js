@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { connectAgent, idsOf, leaveStuck } from "../support/agent.js";
+import { resolveAndWait } from "../support/evidence.js";
 import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
 import { pill, shows } from "../support/pill.js";
 import { eventually, rewrite, stop, World } from "../support/world.js";
@@ -73,8 +74,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
     await shows(page, "Not on the page");
     rewrite(button, "px-5", "px-8");
     await page.locator("#shop.px-8").waitFor();
-    const { evidence } = (await agent.call("resolve_edit", { id })).results[0];
-    assert.equal(evidence.verdict, "matched");
+    assert.equal((await resolveAndWait(agent, id)).verdict, "matched");
     await shows(page, "Applied");
     await page.reload();
     await shows(page, "Applied");
@@ -95,7 +95,7 @@ test("the pill follows an edit from the overlay to the source and back", async (
     assert.deepEqual(details.page, { path: "/plants/palm", viewport, colorScheme: "dark" });
     assert.notEqual(details.sessionId, (await agent.call("get_edit_details", { id })).sessionId);
     rewrite(join(shop.root, "src/components/Hero.tsx"), /Hardy, .*/, "Hardy &amp; safe");
-    assert.equal((await agent.call("resolve_edit", { id: sent })).results[0].evidence.verdict, "matched");
+    assert.equal((await resolveAndWait(agent, sent)).verdict, "matched");
     await phone.select("#tagline");
 
     // At a phone's width the overlay's panel reaches the pill's corner.

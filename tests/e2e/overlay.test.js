@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectAgent, idsOf } from "../support/agent.js";
+import { finalEvidence } from "../support/evidence.js";
 import { Overlay, launchBrowser, startSampleApp } from "../support/overlay.js";
 import { rewrite, World } from "../support/world.js";
 
@@ -34,7 +35,8 @@ test("edits made in the real overlay reach their own project's agent and no othe
     const resolved = await agent.call("resolve_edit", { id, message: "Done." });
     const { evidence } = resolved.results[0];
     assert.deepEqual(resolved, { ok: true, results: [{ id, status: "resolved", changed: true, evidence }] });
-    assert.equal(evidence.verdict, change ? "matched" : "unknown", JSON.stringify(evidence));
+    const final = await finalEvidence(agent, { id, evidence });
+    assert.equal(final.verdict, change ? "matched" : "unknown", JSON.stringify(final));
     return details;
   }
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { connectAgent } from "./agent.js";
+import { resolveAndWait } from "./evidence.js";
 import { startSampleApp } from "./overlay.js";
 import { eventually, rewrite, World } from "./world.js";
 
@@ -40,18 +41,7 @@ export async function shopAt(world, root, url, name) {
         return details;
       });
     },
-    /** A busy machine may need longer than a resolve waits. The page's answer is then stored later. */
-    async resolve(id, more) {
-      const { evidence } = (await agent.call("resolve_edit", { id, ...more })).results[0];
-      return isUnanswered(evidence) ? this.answered(id) : evidence;
-    },
-    answered(id) {
-      return eventually(async () => {
-        const evidence = await this.evidence(id);
-        assert.ok(!isUnanswered(evidence));
-        return evidence;
-      });
-    },
+    resolve: (id, more) => resolveAndWait(agent, id, more),
     async evidence(id) {
       return (await agent.call("get_edit_details", { id })).evidence;
     },
@@ -60,8 +50,6 @@ export async function shopAt(world, root, url, name) {
     },
   };
 }
-
-const isUnanswered = ({ note }) => /has not answered yet/.test(note ?? "");
 
 export function styleOf(page, selector, property) {
   return page
