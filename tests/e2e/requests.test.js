@@ -148,6 +148,29 @@ test("a long request that a broker died of is not sent again, and a short one on
   assert.deepEqual(heard, ["long", "after long", "short", "short", "after short"]);
 });
 
+test("a dying broker's socket that still takes connections counts as one crash", async (t) => {
+  const world = World.stopped(t);
+  let connections = 0;
+  const broker = createServer((socket) => {
+    const number = ++connections;
+    socket.on("error", () => {});
+    createInterface(socket)
+      .on("error", () => {})
+      .on("line", (line) => {
+        const { id, method } = JSON.parse(line);
+        // The first dies with the call. The next three reach what is left of it, and the fifth a new broker.
+        const isDead = number === 1 ? method === "tools/call" : number < 5;
+        if (isDead) socket.destroy();
+        else if (id) socket.write(`${JSON.stringify({ jsonrpc: "2.0", id, result: {} })}\n`);
+      });
+  }).listen(join(world.folder("rl"), "redline.sock"));
+  await once(broker, "listening");
+  world.onClose(() => broker.close());
+  const agent = await connected(world);
+  assert.deepEqual((await agent.ask(call(1, "harmless"))).result, {});
+  assert.equal(connections, 5);
+});
+
 test("numbers, booleans and lists are read from strings, and text stays text", async (t) => {
   const world = await World.running(t);
   const root = world.project("shop");

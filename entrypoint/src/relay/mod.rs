@@ -39,8 +39,6 @@ const FIRST_PROBE: Duration = Duration::from_secs(1);
 const LATER_PROBES: Duration = Duration::from_secs(30);
 /// How long the last answers may take once the agent has closed stdin.
 const LAST_ANSWERS: Duration = Duration::from_millis(700);
-/// A dying broker's socket still takes connections for an instant, and that is no second crash.
-const AFTER_CRASH: Duration = Duration::from_millis(50);
 
 enum Event {
     FromAgent(ClientLine),
@@ -181,7 +179,6 @@ impl Relay {
         // One that is stopped on purpose takes its socket away first.
         if !is_frozen && self.home.socket().exists() {
             self.session.broker_crashed();
-            self.next_dial = Instant::now() + AFTER_CRASH;
         }
         self.lose_link();
         let refusal = |request: &Request| match request.is_blamed_for_crash() {

@@ -56,6 +56,8 @@ pub struct Session {
     asked: Vec<Id>,
     /// What the relay has refused since a broker last spoke, with when each arrived.
     refused: Vec<(Id, Instant)>,
+    /// The current broker has answered the ping, which it does before it reads any other request.
+    has_broker_answered: bool,
 }
 
 /// What is to become of a line from the agent.
@@ -76,7 +78,7 @@ impl Session {
     pub fn new(project: Option<OsString>) -> Self {
         let greeting = AgentGreeting::own(project);
         let (handshake, initialized, open, asked, refused) = Default::default();
-        Self { greeting, handshake, initialized, open, asked, refused }
+        Self { greeting, handshake, initialized, open, asked, refused, has_broker_answered: false }
     }
 
     pub fn open(&self) -> &VecDeque<Request> {
@@ -126,18 +128,23 @@ impl Session {
         Ok(cancellations)
     }
 
+    /// A dying broker's socket still takes connections for a while, and that is no second crash.
     pub fn broker_crashed(&mut self) {
-        self.open.iter_mut().for_each(|request| request.crashes += 1);
+        if self.has_broker_answered {
+            self.open.iter_mut().for_each(|request| request.crashes += 1);
+        }
     }
 
     /// It has read the greeting, which names what was refused.
     pub fn broker_answered(&mut self) {
         self.refused.clear();
+        self.has_broker_answered = true;
     }
 
     /// What brings a new broker up to date. The ping makes it show that it is there.
     pub fn replay(&mut self) -> Vec<u8> {
         self.asked.clear();
+        self.has_broker_answered = false;
         let mut lines = ping();
         lines.extend(&self.handshake);
         self.open.iter().for_each(|request| lines.extend(&request.line));
