@@ -4,10 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectAgent, idsOf } from "./agent.js";
-import { resolveAndWait } from "./evidence.js";
 import { launchBrowser, Overlay, startSampleApp } from "./overlay.js";
 import { BUTTON, sendPadding } from "./shop.js";
-import { rewrite } from "./world.js";
+import { eventually, rewrite } from "./world.js";
 
 /** Goes from `redline setup` to a `matched` verdict. Redline must be running already. */
 export async function assertMainJob(world, programs) {
@@ -26,8 +25,13 @@ export async function assertMainJob(world, programs) {
   const agent = await connectAgent(world, root, entry);
   assert.deepEqual(idsOf(await agent.call("watch_edits", { claim: true })), [id]);
   rewrite(join(root, BUTTON), "px-5", "px-8");
-  const evidence = await resolveAndWait(agent, id);
-  assert.equal(evidence.verdict, "matched", JSON.stringify(evidence));
+  assert.ok((await agent.call("resolve_edit", { id })).ok);
+  // On a busy machine the page may answer after the resolve has.
+  const evidence = await eventually(async () => {
+    const { evidence } = await agent.call("get_edit_details", { id });
+    assert.equal(evidence.verdict, "matched", JSON.stringify(evidence));
+    return evidence;
+  });
   assert.ok((await world.json(["doctor"], { cwd: root })).ok);
   return { id, root, evidence };
 }

@@ -7,7 +7,6 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { connectAgent } from "./agent.js";
-import { resolveAndWait } from "./evidence.js";
 import { Overlay, launchBrowser } from "./overlay.js";
 import { styleOf } from "./shop.js";
 import { eventually, filesIn, freePort } from "./world.js";
@@ -103,14 +102,20 @@ export async function assertEditIsMatched(world, root, url, { component, page })
   }
   assert.deepEqual(complaints, []);
 
+  const resolve = async () => (await agent.call("resolve_edit", { id })).results[0].evidence;
   const original = readFileSync(join(root, component), "utf8");
   for (const [padding, verdict] of [
     ["30px", "not_found"],
     ["41px", "matched"],
   ]) {
     writeFileSync(join(root, component), original.replaceAll("8px", padding));
-    const evidence = await resolveAndWait(agent, id);
-    assert.equal(evidence.verdict, verdict, JSON.stringify(evidence));
+    const evidence = await resolve();
+    // A slow check goes on after the answer.
+    await eventually(async () => {
+      const now =
+        evidence.verdict === "unknown" ? (await agent.call("get_edit_details", { id })).evidence : evidence;
+      assert.equal(now.verdict, verdict, JSON.stringify(now));
+    });
   }
   // The preview is gone, so this is the hot update's work.
   await eventually(async () => assert.equal(await styleOf(tab, ".chip >> nth=1", "padding-left"), "41px"));
