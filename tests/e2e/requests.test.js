@@ -21,6 +21,26 @@ async function connected(world, options) {
   return agent;
 }
 
+/** Answers each request, but drops the connection at a message for which `isFatal(message, connectionNumber)`. */
+async function fragileBroker(world, isFatal) {
+  const broker = { connections: 0 };
+  const server = createServer((socket) => {
+    const number = ++broker.connections;
+    socket.on("error", () => {});
+    createInterface(socket)
+      .on("error", () => {})
+      .on("line", (line) => {
+        const message = JSON.parse(line);
+        const { id } = message;
+        if (isFatal(message, number)) socket.destroy();
+        else if (id) socket.write(`${JSON.stringify({ jsonrpc: "2.0", id, result: {} })}\n`);
+      });
+  }).listen(join(world.folder("rl"), "redline.sock"));
+  await once(server, "listening");
+  world.onClose(() => server.close());
+  return broker;
+}
+
 test("each odd line gets one answer that names its fault, under its id where it has one", async (t) => {
   const agent = await connected(await World.running(t));
   const cases = [
@@ -124,19 +144,10 @@ test("closing stdin ends the relay behind more requests than it takes in hand", 
 test("a long request that a broker died of is not sent again, and a short one once", async (t) => {
   const world = World.stopped(t);
   const heard = [];
-  const broker = createServer((socket) => {
-    socket.on("error", () => {});
-    createInterface(socket)
-      .on("error", () => {})
-      .on("line", (line) => {
-        const { id, params } = JSON.parse(line);
-        if (params?.name) heard.push(id);
-        if (params?.name === "fatal") socket.destroy();
-        else if (id) socket.write(`${JSON.stringify({ jsonrpc: "2.0", id, result: {} })}\n`);
-      });
-  }).listen(join(world.folder("rl"), "redline.sock"));
-  await once(broker, "listening");
-  world.onClose(() => broker.close());
+  await fragileBroker(world, ({ id, params }) => {
+    if (params?.name) heard.push(id);
+    return params?.name === "fatal";
+  });
   const agent = await connected(world);
   for (const [id, text] of Object.entries({ long: "x".repeat(100_000), short: "" })) {
     assert.match(
@@ -150,25 +161,12 @@ test("a long request that a broker died of is not sent again, and a short one on
 
 test("a dying broker's socket that still takes connections counts as one crash", async (t) => {
   const world = World.stopped(t);
-  let connections = 0;
-  const broker = createServer((socket) => {
-    const number = ++connections;
-    socket.on("error", () => {});
-    createInterface(socket)
-      .on("error", () => {})
-      .on("line", (line) => {
-        const { id, method } = JSON.parse(line);
-        // The first dies with the call. The next three reach what is left of it, and the fifth a new broker.
-        const isDead = number === 1 ? method === "tools/call" : number < 5;
-        if (isDead) socket.destroy();
-        else if (id) socket.write(`${JSON.stringify({ jsonrpc: "2.0", id, result: {} })}\n`);
-      });
-  }).listen(join(world.folder("rl"), "redline.sock"));
-  await once(broker, "listening");
-  world.onClose(() => broker.close());
+  // The first dies with the call. The next three reach what is left of it, and the fifth a new broker.
+  const isFatal = ({ method }, number) => (number === 1 ? method === "tools/call" : number < 5);
+  const broker = await fragileBroker(world, isFatal);
   const agent = await connected(world);
   assert.deepEqual((await agent.ask(call(1, "harmless"))).result, {});
-  assert.equal(connections, 5);
+  assert.equal(broker.connections, 5);
 });
 
 test("numbers, booleans and lists are read from strings, and text stays text", async (t) => {
